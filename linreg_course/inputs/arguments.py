@@ -43,7 +43,8 @@ def positive(value: Any, name: str, or_zero: bool = False) -> np.ndarray:
     """Require positive numbers."""
     array = finite(value, name)
     if (array < 0 if or_zero else array <= 0).any():
-        raise ValueError(f"{name} must be positive{' or zero' * or_zero}, not {value}.")
+        wanted = "positive or zero" if or_zero else "positive"
+        raise ValueError(f"{name} must be {wanted}, not {value}.")
     return array
 
 
@@ -59,7 +60,7 @@ def vectors(value: Any, name: str, names: Sequence[str]) -> np.ndarray:
         for j, entry in zip(positions(keys, names), entries, strict=True):
             array[..., j] = entry
         return array
-    advice = f" To go by name, pass a dict such as { {names[-1]: 1} }."
+    advice = f" To go by name, pass a dict such as {{{names[-1]!r}: 1}}."
     array = np.atleast_1d(finite(value, name, advice))
     if array.shape[-1] != len(names):
         raise ValueError(

@@ -79,7 +79,8 @@ def from_other_libraries(values: Any) -> Any:
 
 
 def is_categorical(column: Any) -> bool:
-    return getattr(getattr(column, "dtype", None), "name", "") == "category"
+    """Recognise pandas' categories, without importing pandas."""
+    return hasattr(getattr(column, "dtype", None), "ordered")
 
 
 def holds_labels(column: Any) -> bool:
@@ -87,6 +88,14 @@ def holds_labels(column: Any) -> bool:
     if column.dtype.kind not in "OSUT":
         return False
     return is_categorical(column) or any(isinstance(x, str | bytes) for x in column)
+
+
+def gaps(values: Any) -> np.ndarray:
+    """Mark what is missing or infinite, in labels, numbers or a stack of columns."""
+    if is_categorical(values):
+        return values.codes < 0
+    gap = ~np.isfinite(values)
+    return gap.any(axis=0) if gap.ndim > 1 else gap
 
 
 def precision_of(column: Any) -> float:
@@ -152,12 +161,12 @@ def labels(column: Any, name: str) -> "pd.Categorical":
         factor = pd.Categorical(column)
     except TypeError as error:
         raise ValueError(f"Column {name!r} must hold text or numbers.") from error
-    blank = [
-        level
-        for level in _open_to_slips(factor)
-        if (not level.strip() if isinstance(level, str) else level in (np.inf, -np.inf))
-    ]
+    blank = [level for level in _open_to_slips(factor) if _is_blank(level)]
     return factor.remove_categories(blank) if blank else factor
+
+
+def _is_blank(level: Any) -> bool:
+    return not level.strip() if isinstance(level, str) else level in (np.inf, -np.inf)
 
 
 def used_levels(factor: "pd.Categorical", name: str, meant: bool) -> "pd.Categorical":
@@ -172,11 +181,12 @@ def recode(factor: "pd.Categorical", levels: Any, name: str = "") -> "pd.Categor
     """Give a column the levels of the fit, and refuse any other."""
     place = {level: k for k, level in enumerate(levels)}
     if unseen := [x for x in factor.categories[_occur(factor)] if x not in place]:
+        subject = f"Column {name!r}" if name else "it"
         raise ValueError(
-            f"{f'Column {name!r}' if name else 'it'} has the level {listing(unseen)}, "
-            "which the fit has not seen. The known levels are "
-            f"{listing(list(levels), 20)}."
+            f"{subject} has the level {listing(unseen)}, which the fit has not seen. "
+            f"The known levels are {listing(list(levels), 20)}."
         )
+    # The last entry is for the code -1, which stands for a gap.
     codes = np.array([*(place.get(level, -1) for level in factor.categories), -1])
     return factor.from_codes(codes[factor.codes], list(levels))
 

@@ -28,39 +28,56 @@ class Coding:
     def columns(self, value: Any) -> np.ndarray:
         """Return the columns, as rows."""
         if self.levels is None:
-            return np.atleast_2d(value)[-len(self.names) :]
+            return np.atleast_2d(value)[-len(self.names) :]  # may omit a basis' first
         codes = columns.recode(value, self.levels, self.expression.text).codes
         return self.matrix.take(codes, axis=1)
 
 
 Block = list[Coding]  # stands for all the products of one column from each coding
+Layout = dict[Term, list[Block]]
+Piece = frozenset[tuple[Expression, int]]  # which coding to take of each expression
+FULL, CONTRASTS = 0, 1
 
 
 def lay_out(
     terms: list[Term], values: dict[Expression, Any], memory: Any, n: int
-) -> dict[Term, list[Block]]:
+) -> Layout:
     """Give each term just the columns that the terms before it do not span."""
     _check_size(terms, values, n)
     codings = {e: _codings(e, value, memory[e]) for e, value in values.items()}
-    spanned: set[frozenset[tuple[Expression, int]]] = set()
+    spanned: set[Piece] = set()
     layout = {}
     for term in terms:
-        # A factor spans the constant and its contrasts, so a product of factors spans
-        # one piece for each subset of them. In a piece, 1 stands for the contrasts.
         factors = [e for e in term if len(codings[e]) == 2]
-        rest = {(e, 0) for e in term if e not in factors}
-        sizes = range(len(factors) + 1)
-        subsets = [s for size in sizes for s in combinations(factors, size)]
-        pieces = [frozenset(rest | {(e, 1) for e in subset}) for subset in subsets]
-        new = dict.fromkeys(piece for piece in pieces if piece not in spanned)
+        pieces = _pieces(term, factors)
+        new = _merged([piece for piece in pieces if piece not in spanned], factors)
         spanned.update(pieces)
-        for e in reversed(factors):  # the constant and the contrasts make all levels
-            for piece in [p for p in new if p | {(e, 1)} in new and e not in dict(p)]:
-                del new[piece], new[piece | {(e, 1)}]
-                new[piece | {(e, 0)}] = None
         chosen = sorted(map(dict, new), key=len)
         layout[term] = [[codings[e][c[e]] for e in term if e in c] for c in chosen]
     return layout
+
+
+def _pieces(term: Term, factors: list[Expression]) -> list[Piece]:
+    """Split what a term spans into one piece for each subset of its factors.
+
+    Each factor spans the constant and its contrasts, and a piece takes one of the two.
+    """
+    rest = frozenset((e, FULL) for e in term if e not in factors)
+    subsets = [
+        s for size in range(len(factors) + 1) for s in combinations(factors, size)
+    ]
+    return [rest | {(e, CONTRASTS) for e in subset} for subset in subsets]
+
+
+def _merged(pieces: list[Piece], factors: list[Expression]) -> list[Piece]:
+    """Join a factor's constant and its contrasts, which span all its levels."""
+    found = dict.fromkeys(pieces)  # a set that keeps its order
+    for e in reversed(factors):
+        for piece in [p for p in found if e not in dict(p)]:
+            if (twin := piece | {(e, CONTRASTS)}) in found:
+                del found[piece], found[twin]
+                found[piece | {(e, FULL)}] = None
+    return list(found)
 
 
 def names_of(blocks: list[Block]) -> list[str]:
@@ -69,7 +86,8 @@ def names_of(blocks: list[Block]) -> list[str]:
     return [":".join(reversed(names)) if names else "Intercept" for names in products]
 
 
-def build(blocks: list[Block], values: dict[Expression, Any], n: int) -> np.ndarray:
+def build(layout: Layout, values: dict[Expression, Any], n: int) -> np.ndarray:
+    blocks = [block for of_term in layout.values() for block in of_term]
     X, j = np.empty((n, len(names_of(blocks))), order="F"), 0
     for block in blocks:
         parts = [coding.columns(values[coding.expression]) for coding in block]
@@ -85,16 +103,15 @@ def _codings(e: Expression, value: Any, memory: Any) -> list[Coding]:
         if value.ndim == 1:
             return [Coding(e, [e.text])]
         names = [f"{e.text}[{k + 1}]" for k in range(len(value))]
-        sums_to_one = len(value) > 1 and np.abs(value.sum(axis=0) - 1).max() < 1e-12
-        return [Coding(e, names), Coding(e, names[1:])][: 1 + sums_to_one]
+        if len(value) > 1 and np.abs(value.sum(axis=0) - 1).max() < 1e-12:
+            return [Coding(e, names), Coding(e, names[1:])]
+        return [Coding(e, names)]
     levels = value.categories.tolist()
     identity = np.eye(len(levels))
     names, matrix = [f"{e.text}[T.{x}]" for x in levels[1:]], identity[1:]
     if contrasts := memory.get("C", {}).get("contrasts"):
-        table, form = (
-            contrasts.get_coding_matrix(levels),
-            contrasts.get_factor_format(levels),
-        )
+        table = contrasts.get_coding_matrix(levels)
+        form = contrasts.get_factor_format(levels)
         names = [form.format(name=e.text, field=x) for x in table.columns]
         matrix = table.to_numpy(dtype=float).T
     elif functions.is_boolean(value) and levels[1] and "C" not in memory:

@@ -7,6 +7,7 @@ computed, so no term can depend on other rows unseen, or run code.
 import ast
 import keyword
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,6 +60,10 @@ def column(name: str) -> Expression:
     return _named(ast.Name(_spell(name), ast.Load()))
 
 
+def columns_in(expressions: Iterable[Expression]) -> list[str]:
+    return [name for e in expressions for name in e.columns]
+
+
 def parse_expression(source: str, available: list[str]) -> Expression:
     """Parse with stand-ins for the names, which Python might refuse or respell."""
     names: list[str] = []
@@ -90,8 +95,9 @@ def parse_expression(source: str, available: list[str]) -> Expression:
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             node.id = names[int(node.id[1:])]
-    if fault := next(filter(None, map(_fault, ast.walk(tree))), None):
-        raise ValueError(f"A formula cannot hold {source}. {fault}")
+    for node in ast.walk(tree):
+        if fault := _fault(node):
+            raise ValueError(f"A formula cannot hold {source}. {fault}")
     return _named(tree)
 
 
@@ -109,8 +115,9 @@ def _columns(node: Any) -> list[str]:
     if isinstance(node, ast.Name):
         name = node.id[1:-1] if node.id.startswith("`") else node.id
         return [name] if node.id == _spell(name) else []
-    parts = ast.iter_child_nodes(node)
-    return [x for p in parts if p is not getattr(node, "func", 0) for x in _columns(p)]
+    is_call = isinstance(node, ast.Call)  # whose function is no column
+    parts = node.args + node.keywords if is_call else ast.iter_child_nodes(node)
+    return [name for part in parts for name in _columns(part)]
 
 
 def _fault(node: ast.AST) -> str | None:
@@ -127,7 +134,7 @@ def _fault(node: ast.AST) -> str | None:
             return "Put each comparison in brackets, as in (x > 3) & (z < 2)."
         case ast.Call(ast.Name(name), args, keywords) if count := functions.arity(name):
             settings = [*args[count:], *keywords]
-            takes = f"{count} argument{'s' * (count > 1)}"
+            takes = f"{count} arguments" if count > 1 else "1 argument"
             if name in ("log", "np.log") and settings:
                 return "For another base, write log10(x) or I(log(x) / log(3))."
             if len(args) < count or any(map(_columns, settings)):

@@ -1,7 +1,8 @@
 """Turn a formula and a table into the sample of a fit, and encode new rows."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 
 from . import columns, design, functions, tables, text
 from .arguments import choice
-from .expressions import Expression, column
+from .expressions import Expression, column, columns_in
 from .messages import listing
 from .sample import Sample
 from .syntax import Parser, Term, expressions_in, title
@@ -25,37 +26,17 @@ def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> 
         raise TypeError("Pass the formula first, as text: lm('y ~ x', data).")
     if not (available := [str(key) for key in tables.column_keys(data) or []]):
         raise TypeError("data must be a DataFrame or a dict of columns, with names.")
-    extra = (
-        [] if weights is None else [("weights", tables.weights_column(weights, data))]
-    )
-    w = columns.numbers(extra[0][1], "weights") if extra else None
-    reserved = _holding(w, data) if w is not None and "." in formula else []
+    weights = tables.weights_column(weights, data)
+    reserved = _holding(weights, data) if weights is not None and "." in formula else []
     response, terms = Parser(formula, available, reserved).model()
-    predictors = expressions_in(terms)
-    every = [response, *predictors]
-    source = tables.select(data, [name for e in every for name in e.columns])
+
+    every = [response, *expressions_in(terms)]
+    source = tables.select(data, columns_in(every))
     if not source:
         raise ValueError(f"The formula {formula!r} uses no column of the data.")
-    rows = tables.common_rows([*source.items(), *extra])
+    rows = tables.common_rows(source.items(), weights)
     tables.require_enough_rows(len(rows), 1)
-
-    in_C = [x for e in every for x in e.arguments_of("C")]
-    declared = [name for name in source if column(name) in in_C]
-    uses = [name for e in every for name in e.columns]
-    clean = {}
-    for name, values in source.items():
-        if column(name) == response:
-            clean[name] = columns.numbers(values, name)
-        elif in_C.count(column(name)) == uses.count(name):
-            clean[name] = columns.labels(values, name)
-        else:
-            clean[name] = _read(values, name, name in declared)
-    gaps = [] if w is None else [("weights", np.isnan(w))]
-    clean, kept = _complete(clean, every, gaps, rows, missing)
-    for name, values in clean.items():
-        if isinstance(values, pd.Categorical):
-            meant = name in declared or columns.is_categorical(source[name])
-            clean[name] = columns.used_levels(values, name, meant)
+    clean, kept = _clean(source, every, rows, missing, weights)
 
     memory: dict[Expression, Any] = defaultdict(dict)
     values = _evaluate(every, clean, memory, rows[kept])
@@ -64,39 +45,55 @@ def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> 
         if isinstance(value, pd.Categorical) and e.text not in clean:
             values[e] = columns.used_levels(value, e.text, meant=True)
     layout = design.lay_out(terms, values, memory, len(y))
-    blocks = [block for term in terms for block in layout[term]]
-    names = tables.distinct(tuple(design.names_of(blocks)))
+    names, spans = _name_columns(layout)
     tables.require_enough_rows(len(y), len(names))
-    tables.distinct(tuple(title(term) for term in terms if term))
-    place = {name: j for j, name in enumerate(names)}
-    spans = {t: [place[name] for name in design.names_of(layout[t])] for t in terms}
-    seen = {name: clean[name].copy() for e in predictors for name in e.columns}
     return FormulaSample(
-        design.build(blocks, values, len(y)),
+        design.build(layout, values, len(y)),
         np.array(y),
-        None if w is None else tables.positive_weights(w[kept], rows[kept]),
+        tables.positive_weights(weights, rows, kept),
         names,
         response.text,
         rows,
         kept,
         precision=np.array([columns.precision_of(source.get(x, y)) for x in names]),
-        terms={title(term): js for term, js in spans.items() if term and js},
-        encode=Encoder(layout, memory, seen, declared),
+        terms=spans,
+        named=True,
+        layout=layout,
+        memory=memory,
+        seen={name: clean[name].copy() for name in columns_in(every[1:])},
     )
 
 
-@dataclass(frozen=True)
-class Encoder:
-    """Builds rows of the design from new data, with the levels and means of the fit."""
+@dataclass(frozen=True, eq=False)
+class FormulaSample(Sample):
+    """Builds new rows of the design with the levels and the means of the fit."""
 
-    layout: dict[Term, list[design.Block]]
-    memory: dict[Expression, Any]
-    seen: dict[str, Any]  # the clean columns of the fit
-    declared: list[str]  # those that stand in C(...)
+    layout: design.Layout
+    memory: dict[Expression, Any]  # what the transforms have learnt
+    seen: dict[str, Any]  # the clean columns behind the terms
 
-    def __call__(self, new: Any) -> np.ndarray:
+    @property
+    def factors(self) -> dict[str, frozenset[str]]:
+        terms = {title(t): frozenset(e.text for e in t) for t in self.layout}
+        return {name: terms[name] for name in self.terms}
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        return self.seen
+
+    def term(self, name: str) -> str:
+        """Find a term, in whatever order its factors come, with or without C(...)."""
+        if not isinstance(name, str) or name in self.terms:
+            return super().term(name)
+        typed = _essence(name.split(":"))
+        terms = [t for t in self.layout if title(t) in self.terms]
+        exact = [t for t in terms if typed == _essence(e.text for e in t)]
+        found = exact or [t for t in terms if typed == _essence(map(_without_C, t))]
+        return super().term(title(found[0]) if len(found) == 1 else name)
+
+    def encode(self, new: Any) -> np.ndarray:
         names = list(self.seen)
-        new = tables.repeat_scalars(tables.as_table(new, names))
+        new = tables.as_table(new, names)
         if not names:
             return np.ones((len(pd.DataFrame(new)), 1))
         if tables.column_keys(new) is None:
@@ -106,85 +103,60 @@ class Encoder:
                 )
             new = {names[0]: new}
         source = tables.select(new, names)
-        rows = tables.common_rows(list(source.items()))
-        clean = {name: self.read(source[name], name) for name in names}
-        tables.complete_rows([(x, _gap(clean[x])) for x in names], rows, None)
-        return self.build(list(self.layout), clean, rows)
+        return self._build(self.layout, source, tables.common_rows(source.items()))
 
-    def read(self, values: Any, name: str) -> Any:
+    def reference_rows(self, name: str, values: Any = None) -> tuple[Any, np.ndarray]:
+        if name not in self.seen:
+            bare = {e.text: _without_C(e) for e in expressions_in(self.layout)}
+            name = choice(bare.get(name, name), "The variable", list(self.seen))
+        if values is not None:
+            points = columns.as_column(np.asarray(values), name)
+        elif self._is_factor(name):
+            points = self._grid(name)
+            values = points.tolist()
+        else:
+            raise ValueError(f"{name!r} holds numbers.{text.factor_advice(name)}")
+        return values, np.hstack([self._average(t, name, points) for t in self.layout])
+
+    def _build(self, layout: design.Layout, source: dict[str, Any], rows: Any) -> Any:
+        clean = {name: self._read(values, name) for name, values in source.items()}
+        tables.complete_rows(clean.items(), rows)
+        values = _evaluate(expressions_in(layout), clean, self.memory, rows)
+        return design.build(layout, values, len(rows))
+
+    def _read(self, values: Any, name: str) -> Any:
         if isinstance(seen := self.seen[name], pd.Categorical):
             factor = columns.recode(columns.labels(values, name), seen.categories, name)
             return factor.set_ordered(seen.ordered)
         return columns.numbers(values, name)
 
-    def build(self, terms: list[Term], clean: dict[str, Any], rows: Any) -> np.ndarray:
-        values = _evaluate(expressions_in(terms), clean, self.memory, rows)
-        blocks = [block for term in terms for block in self.layout[term]]
-        return design.build(blocks, values, len(rows))
+    def _is_factor(self, name: str) -> bool:
+        declared = column(name) in _in_C(expressions_in(self.layout))
+        return declared or columns.is_categorical(self.seen[name])
 
-    def grid(self, name: str) -> Any:
+    def _grid(self, name: str) -> Any:
         """Return a factor's levels or a covariate's mean, as emmeans does."""
         if isinstance(seen := self.seen[name], pd.Categorical):
             return seen.categories
         distinct = np.unique(seen)
-        as_factor = name in self.declared or len(distinct) == 2
+        as_factor = self._is_factor(name) or len(distinct) == 2
         return distinct if as_factor else seen.mean(keepdims=True)
 
-    def average(self, term: Term, name: str, values: Any) -> np.ndarray:
+    def _average(self, term: Term, name: str, values: Any) -> np.ndarray:
         """Average a term's columns over its other variables, at each of the values."""
-        used = dict.fromkeys(x for e in term for x in e.columns)
+        used = columns_in(term)
         axes = {name: values} if name in used else {}
-        axes |= {x: self.grid(x) for x in used if x != name}
+        axes |= {x: self._grid(x) for x in used if x != name}
         shape = [len(axis) for axis in axes.values()] or [1]
         width = len(design.names_of(self.layout[term]))
         if (m := math.prod(shape)) * (width + len(axes)) > MAX_ENTRIES:
             raise ValueError(f"{title(term)} has too many cells ({m:,}) to average.")
         cells = zip(axes, np.unravel_index(np.arange(m), shape), strict=False)
-        clean = {x: self.read(axes[x][cell], x) for x, cell in cells}
-        X = self.build([term], clean, np.arange(m))
+        source = {x: axes[x][cell] for x, cell in cells}
+        X = self._build({term: self.layout[term]}, source, np.arange(m))
         groups = len(values) if name in used else 1
         means = X.reshape(groups, m // groups, width).mean(axis=1)
         return np.broadcast_to(means, (len(values), width))
-
-
-@dataclass(frozen=True, eq=False)
-class FormulaSample(Sample):
-    encode: Encoder
-
-    @property
-    def factors(self) -> dict[str, frozenset[str]]:
-        terms = {title(t): frozenset(e.text for e in t) for t in self.encode.layout}
-        return {name: terms[name] for name in self.terms}
-
-    @property
-    def variables(self) -> dict[str, Any]:
-        return self.encode.seen
-
-    def term(self, name: str) -> str:
-        """Find a term, in whatever order its factors come, with or without C(...)."""
-        if not isinstance(name, str) or name in self.terms:
-            return super().term(name)
-        typed = _essence(name.split(":"))
-        terms = [t for t in self.encode.layout if title(t) in self.terms]
-        found = [t for t in terms if typed == _essence(e.text for e in t)] or [
-            t for t in terms if typed == _essence(map(_without_C, t))
-        ]
-        return super().term(title(found[0]) if len(found) == 1 else name)
-
-    def reference_rows(self, name: str, values: Any = None) -> tuple[Any, np.ndarray]:
-        encoder = self.encode
-        if name not in encoder.seen:
-            bare = {e.text: _without_C(e) for e in expressions_in(encoder.layout)}
-            name = choice(bare.get(name, name), "The variable", list(encoder.seen))
-        if values is not None:
-            points = columns.as_column(np.asarray(values), name)
-        elif name in encoder.declared or columns.is_categorical(encoder.seen[name]):
-            values = (points := encoder.grid(name)).tolist()
-        else:
-            raise ValueError(f"{name!r} holds numbers.{text.factor_advice(name)}")
-        return values, np.hstack(
-            [encoder.average(t, name, points) for t in encoder.layout]
-        )
 
 
 def _essence(factors: Any) -> set[str]:
@@ -195,16 +167,51 @@ def _without_C(e: Expression) -> str:
     return e.arguments_of("C")[-1].text if e.spelling.startswith("C(") else e.text
 
 
-def _holding(weights: np.ndarray, data: Any) -> list[str]:
+def _in_C(expressions: Iterable[Expression]) -> list[Expression]:
+    return [x for e in expressions for x in e.arguments_of("C")]
+
+
+def _holding(weights: Any, data: Any) -> list[str]:
     """Name the columns that hold the weights, which a dot must leave out."""
-    found = []
+    w, found = columns.numbers(weights, "weights"), []
     for key in tables.column_keys(data) or []:
         with suppress(TypeError, ValueError):  # such a column holds no weights
             values = columns.as_column(data[key], "")
-            if not columns.holds_labels(values):
-                same = np.array_equal(columns.numbers(values, ""), weights, True)
-                found += [str(key)] * same
+            if columns.holds_labels(values):
+                continue
+            if np.array_equal(columns.numbers(values, ""), w, equal_nan=True):
+                found.append(str(key))
     return found
+
+
+def _clean(
+    source: dict[str, Any], every: list[Expression], rows: Any, missing: str, w: Any
+) -> tuple[dict[str, Any], np.ndarray]:
+    """Return the columns, as floats or factors without gaps, and the rows kept."""
+    uses, in_C = Counter(columns_in(every)), Counter(_in_C(every))
+    clean = {}
+    for name, values in source.items():
+        if column(name) == every[0]:  # the response
+            clean[name] = columns.numbers(values, name)
+        elif in_C[column(name)] == uses[name]:
+            clean[name] = columns.labels(values, name)
+        else:
+            clean[name] = _read(values, name, declared=column(name) in in_C)
+    kept = tables.complete_rows(clean.items(), rows, missing, w)
+    # Gaps are dealt with from the inside out: in x, in log(x), then in center(log(x)).
+    inner = [x for e in every for x in e.arguments_of(*TRANSFORMS)]
+    plain = set(map(column, source))
+    for e in [*inner, *every]:
+        if e not in plain:
+            value = e.evaluate({name: clean[name][kept] for name in e.columns}, {})
+            kept[kept] = tables.complete_rows([(e.text, value)], rows[kept], missing)
+    if not kept.all():
+        clean = {name: values[kept] for name, values in clean.items()}
+    for name, values in clean.items():
+        if isinstance(values, pd.Categorical):
+            meant = column(name) in in_C or columns.is_categorical(source[name])
+            clean[name] = columns.used_levels(values, name, meant)
+    return clean, kept
 
 
 def _read(values: Any, name: str, declared: bool) -> Any:
@@ -220,32 +227,24 @@ def _read(values: Any, name: str, declared: bool) -> Any:
     return functions.boolean(floats) if is_boolean else floats
 
 
-def _complete(
-    clean: dict[str, Any], every: list[Expression], gaps: Any, rows: Any, missing: str
-) -> tuple[dict[str, Any], np.ndarray]:
-    """Deal with gaps from the inside out: in x, in log(x), then in center(log(x))."""
-    gaps = [(name, _gap(values)) for name, values in clean.items()] + gaps
-    kept = tables.complete_rows(gaps, rows, missing)
-    inner = [x for e in every for x in e.arguments_of(*TRANSFORMS)]
-    plain = set(map(column, clean))
-    for e in [*inner, *every]:
-        if e not in plain:
-            gap = np.zeros(len(rows), dtype=bool)
-            gap[kept] = _gap(e.evaluate({x: clean[x][kept] for x in e.columns}, {}))
-            kept &= tables.complete_rows([(e.text, gap)], rows, missing)
-            tables.require_enough_rows(kept.sum(), 1)
-    return clean if kept.all() else {x: clean[x][kept] for x in clean}, kept
-
-
 def _evaluate(
-    expressions: Any, clean: dict[str, Any], memory: Any, rows: Any
+    expressions: Iterable[Expression], clean: dict[str, Any], memory: Any, rows: Any
 ) -> dict[Expression, Any]:
     values = {e: e.evaluate(clean, memory[e]) for e in expressions}
-    tables.complete_rows([(e.text, _gap(x)) for e, x in values.items()], rows, None)
+    tables.complete_rows([(e.text, value) for e, value in values.items()], rows)
     return values
 
 
-def _gap(value: Any) -> np.ndarray:
-    if isinstance(value, pd.Categorical):
-        return value.codes < 0
-    return ~np.isfinite(np.atleast_2d(value)).all(axis=0)
+def _name_columns(
+    layout: design.Layout,
+) -> tuple[tuple[str, ...], dict[str, list[int]]]:
+    """Return the names of the design's columns, and the positions of each term's."""
+    names: list[str] = []
+    spans = {}
+    for term, blocks in layout.items():
+        start = len(names)
+        names += design.names_of(blocks)
+        if term and len(names) > start:
+            spans[title(term)] = list(range(start, len(names)))
+    tables.distinct(tuple(title(term) for term in layout if term))
+    return tables.distinct(tuple(names)), spans

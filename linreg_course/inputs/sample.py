@@ -1,8 +1,7 @@
 """Turn arrays and DataFrames into the design and the response of a fit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ class Sample:
     kept: np.ndarray  # which of those rows are in X
     precision: np.ndarray  # the relative rounding error of each column of X
     terms: dict[str, list[int]]  # the columns of each term but the intercept
-    encode: Callable[[Any], np.ndarray]  # turns new data into rows like those of X
+    named: bool  # whether the user's columns had names, which new ones must match
 
     def __post_init__(self) -> None:
         for array in (self.X, self.y, self.weights, self.all_rows):
@@ -59,6 +58,25 @@ class Sample:
         """Find the term that the user means."""
         return choice(name, "The term", list(self.terms))
 
+    def encode(self, new: Any) -> np.ndarray:
+        """Turn new data into rows like those of X: by name if both sides have names."""
+        names = list(self.terms)
+        if self.named or not hasattr(new, "iloc"):
+            new = tables.as_table(new, names)
+        keys = tables.column_keys(new) if names else None
+        by_name = self.named or isinstance(new, dict) or set(names) <= set(keys or [])
+        source: Any
+        if by_name and keys is not None:
+            source = tables.select(new, names)
+            rows = tables.common_rows(source.items())
+        else:
+            source = _new_matrix(new, names)
+            rows = np.arange(len(source))
+        intercept = len(self.names) > len(names)
+        X, _ = _design(source, names, intercept, len(rows), fitting=False)
+        tables.complete_rows(_suspects(X, self.names), rows)
+        return X
+
     def reference_rows(self, name: str, values: Any = None) -> tuple[Any, np.ndarray]:
         """Return values of one variable, and for each the row of an adjusted mean."""
         (j,) = self.terms[choice(name, "The variable", list(self.terms))]
@@ -77,7 +95,7 @@ class Sample:
         rows = self.rows if only_kept else self.all_rows
         tables.common_rows([("the data", rows), ("clusters", labels)])
         factor = columns.labels(labels if only_kept else labels[self.kept], "clusters")
-        tables.complete_rows([("clusters", factor.codes < 0)], self.rows, None)
+        tables.complete_rows([("clusters", factor)], self.rows)
         factor = columns.used_levels(factor, "clusters", columns.is_categorical(labels))
         if len(factor.categories) < 2:
             raise ValueError(
@@ -89,16 +107,16 @@ class Sample:
     def new_weights(self, weights: Any, new: Any, m: int) -> np.ndarray:
         """Read the weights of m new rows: a column's name, m numbers, or one."""
         if isinstance(weights, str):
-            new = tables.repeat_scalars(tables.as_table(new, [weights]))
+            new = tables.as_table(new, [weights])
         elif not np.ndim(weights):
             weights = [weights] * m
-        column = tables.weights_column(weights, new)
-        indexed = tables.index_of(new)
-        known = indexed if indexed is not None and len(indexed) == m else np.arange(m)
-        rows = tables.common_rows([("the new data", known), ("weights", column)])
-        w = columns.numbers(column, "weights")
-        tables.complete_rows([("weights", np.isnan(w))], rows, None)
-        return tables.positive_weights(w, rows)
+        weights = tables.weights_column(weights, new)
+        rows = tables.index_of(new)
+        if rows is None or len(rows) != m:  # a Series may be one row
+            rows = np.arange(m)
+        rows = tables.common_rows([("the new data", rows)], weights)
+        kept = tables.complete_rows([], rows, weights=weights)
+        return tables.positive_weights(weights, rows, kept)
 
 
 def read_arrays(
@@ -120,33 +138,28 @@ def read_arrays(
     response = _name_of(y, "y")
     parts = list(source.items()) if isinstance(source, dict) else [("X", source)]
     parts.append(("each row of Y", y.T) if many else ("y", y))
-    if weights is not None:
-        parts.append(("weights", weights := tables.weights_column(weights, None)))
-    rows = tables.common_rows(parts)
+    weights = tables.weights_column(weights, None)
+    rows = tables.common_rows(parts, weights)
     tables.require_enough_rows(len(rows), len(all_names))
 
     design, precision = _design(source, names, intercept, len(rows), fitting=True)
     y = np.array(y if many else columns.numbers(y, response), dtype=float, order="C")
-    w = None if weights is None else columns.numbers(weights, "weights")
-    gaps = [] if w is None else [("weights", np.isnan(w))]
-    if not (np.isfinite(design).all() and np.isfinite(y).all()):
-        gaps += _gaps(design, all_names)
-        gaps.append((response, ~np.isfinite(np.atleast_2d(y)).all(axis=0)))
-    kept = tables.complete_rows(gaps, rows, None if many else missing)
-    if gaps and not kept.all():
+    suspects = [*_suspects(design, all_names), (response, y)]
+    kept = tables.complete_rows(suspects, rows, None if many else missing, weights)
+    if not kept.all():
         design, y = np.asfortranarray(design[kept]), y[kept]
         tables.require_enough_rows(*design.shape)
     return Sample(
         design,
         y,
-        None if w is None else tables.positive_weights(w[kept], rows[kept]),
+        tables.positive_weights(weights, rows, kept),
         all_names,
         response,
         rows,
         kept,
         precision,
         terms={name: [j] for j, name in enumerate(names, start=intercept)},
-        encode=partial(_new_rows, names=names, named=named, intercept=intercept),
+        named=named,
     )
 
 
@@ -160,9 +173,9 @@ def read_groups(
     rows = tables.common_rows([("values", values), ("groups", groups)])
     response, name = _name_of(values, "values"), _name_of(groups, "groups")
     y, factor = columns.numbers(values, response), columns.labels(groups, name)
-    gaps = [(response, ~np.isfinite(y)), (name, factor.codes < 0)]
-    if not (keep := tables.complete_rows(gaps, rows, missing)).all():
-        y, factor = y[keep], factor[keep]
+    kept = tables.complete_rows([(response, y), (name, factor)], rows, missing)
+    if not kept.all():
+        y, factor = y[kept], factor[kept]
     factor = columns.used_levels(factor, name, columns.is_categorical(groups))
     labels = factor.categories.tolist()
     if len(labels) < 2:
@@ -232,30 +245,12 @@ def _design(
     return X, precision
 
 
-def _gaps(X: np.ndarray, names: Sequence[str]) -> list[tuple[str, np.ndarray]]:
-    return list(zip(names, ~np.isfinite(X.T), strict=True))
+def _suspects(X: np.ndarray, names: Sequence[str]) -> list[tuple[str, np.ndarray]]:
+    """List the columns to search for gaps. Mostly, one look shows there are none."""
+    return [] if np.isfinite(X).all() else list(zip(names, X.T, strict=True))
 
 
-def _new_rows(
-    new: Any, names: tuple[str, ...], named: bool, intercept: bool
-) -> np.ndarray:
-    """Read the rows to predict at: by name if both sides have names."""
-    if named:
-        new = tables.as_table(new, names)
-    keys = tables.column_keys(new) if names else None
-    source: Any
-    if keys is not None and (named or isinstance(new, dict) or set(names) <= set(keys)):
-        source = tables.select(tables.repeat_scalars(new), names)
-        rows = tables.common_rows(list(source.items()))
-    else:
-        source = _new_matrix(new, names)
-        rows = np.arange(len(source))
-    X, _ = _design(source, names, intercept, len(rows), fitting=False)
-    tables.complete_rows(_gaps(X[:, intercept:], names), rows, None)
-    return X
-
-
-def _new_matrix(new: Any, names: tuple[str, ...]) -> np.ndarray:
+def _new_matrix(new: Any, names: Sequence[str]) -> np.ndarray:
     matrix = columns.as_array(new, "new")
     if not names:
         return np.empty((len(np.atleast_1d(matrix)), 0))

@@ -61,21 +61,19 @@ class Parser:
         terms: list[Term] = []
         sign = self.take("+", "-") or "+"
         while sign:
-            sign = self.take("-") or sign if sign == "+" else sign  # as in x + -1
+            if sign == "+" and self.take("-"):  # as in x + -1
+                sign = "-"
             if outermost and (number := self.take("0", "1")):
                 self.intercept = sign + number in ("+1", "-0")
             elif sign == "+":
-                terms += self.product(2)
+                terms += self.product()
             else:
-                terms = self.without(_unique(terms), self.product(2))
+                terms = self.without(_unique(terms), self.product())
             sign = self.take("+", "-")
         return _unique(terms)
 
     def without(self, terms: list[Term], removed: list[Term]) -> list[Term]:
-        known = {
-            *map(frozenset, terms),
-            *(frozenset([column(x)]) for x in self.reserved),
-        }
+        known = set(map(frozenset, terms + [(column(x),) for x in self.reserved]))
         if absent := [title(term) for term in removed if frozenset(term) not in known]:
             raise ValueError(
                 f"A minus sign removes a term, but {absent[0]!r} is not among those "
@@ -85,7 +83,8 @@ class Parser:
         gone = set(map(frozenset, removed))
         return [term for term in terms if frozenset(term) not in gone]
 
-    def product(self, binding: int) -> list[Term]:
+    def product(self, binding: int = BINDING["*"]) -> list[Term]:
+        """Read operands for as long as their operators bind at least so tightly."""
         terms = self.operand()
         while BINDING.get(self.next, 0) >= binding:
             if (symbol := self.take(self.next)) in ("**", "^"):
@@ -120,7 +119,8 @@ class Parser:
         if not self.tokens or not (self.tokens[-1].lastgroup or self.next == "{"):
             return None
         first = last = self.tokens.pop()
-        depth = first[0] == "{" or len(first["name"] and self.take("(") or "")
+        opens = first[0] == "{" or (first["name"] and self.take("("))
+        depth = 1 if opens else 0  # of brackets
         while depth and self.tokens:
             last = self.tokens.pop()
             depth += (last[0] in "({") - (last[0] in ")}")
@@ -144,10 +144,12 @@ def _combine(left: list[Term], symbol: str, right: list[Term]) -> list[Term]:
         raise ValueError(f"{POWER}: outside I(), x{symbol}x means x alone.")
     if len(left) * len(right) > 20 * MAX_COLUMNS:
         raise ValueError(f"Too many terms: the limit is {MAX_COLUMNS:,} columns.")
+    # a*b is a + b + a:b, and a/b is a + a:b. What nests counts as a single product.
+    margins = {"*": left + right, "/": left}.get(symbol, [])
     firsts = [expressions_in(left)] if symbol == "/" else left
     seconds = [expressions_in(right)] if symbol == "%in%" else right
     products = [expressions_in([a, b]) for a in firsts for b in seconds]
-    return _unique({"*": left + right, "/": left}.get(symbol, []) + products)
+    return _unique(margins + products)
 
 
 def _unique(terms: list[Term]) -> list[Term]:

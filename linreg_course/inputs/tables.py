@@ -1,13 +1,13 @@
 """Read several columns together: their names, their rows and their gaps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
 from .arguments import choice
-from .columns import as_column
+from .columns import as_column, gaps, numbers
 from .messages import listing
 
 
@@ -16,9 +16,8 @@ def column_keys(data: Any) -> list[Any] | None:
     if isinstance(data, Mapping):
         return list(data)
     if hasattr(data, "columns"):
-        return list(
-            data.column_names if hasattr(type(data), "num_rows") else data.columns
-        )
+        is_arrow = hasattr(type(data), "num_rows")  # whose `columns` are the data
+        return list(data.column_names if is_arrow else data.columns)
     fields = getattr(getattr(data, "dtype", None), "names", None)
     return list(fields) if fields else None
 
@@ -43,15 +42,17 @@ def _absent(name: str, known: list[str]) -> str:
         return f"{message} Was the file read with the right sep= in pandas.read_csv?"
     if any(column.startswith("Unnamed: ") for column in known[1:]):
         return f"{message} If a title precedes them, pass skiprows= to pandas.read_csv."
-    if close := get_close_matches(name, known, n=1) or [
-        c for c in known if c.strip().lower() == name.lower()
-    ]:
+    alike = [column for column in known if column.strip().lower() == name.lower()]
+    if close := alike or get_close_matches(name, known, n=1):
         return f"{message} Did you mean {close[0]!r}?"
     return f"{message} Add it to the data; in a formula, write `a name` in backticks."
 
 
 def as_table(new: Any, names: Sequence[str]) -> Any:
-    """Turn a row or a named column of a DataFrame, or a list of dicts, into a dict."""
+    """Turn a row or a named column of a DataFrame, or a list of dicts, into a dict.
+
+    In a dict, a single value stands for every row. Anything else stays as it is.
+    """
     if hasattr(new, "iloc") and new.ndim == 1:
         is_row = any(name in new.index for name in names)
         if isinstance(new.name, str) and not is_row:
@@ -59,15 +60,10 @@ def as_table(new: Any, names: Sequence[str]) -> Any:
         return new.to_dict() if is_row or len(names) > 1 else new
     if isinstance(new, list) and new and all(isinstance(r, Mapping) for r in new):
         return {key: [row.get(key) for row in new] for key in new[0]}
+    if isinstance(new, Mapping):
+        m = max((len(v) for v in new.values() if np.ndim(v)), default=1)
+        return {key: v if np.ndim(v) else [v] * m for key, v in new.items()}
     return new
-
-
-def repeat_scalars(new: Any) -> Any:
-    """In a dict of new columns, let a single value stand for every row."""
-    if not isinstance(new, Mapping):
-        return new
-    m = max((len(v) for v in new.values() if np.ndim(v)), default=1)
-    return {key: v if np.ndim(v) else [v] * m for key, v in new.items()}
 
 
 def index_of(data: Any) -> Any:
@@ -79,8 +75,9 @@ def index_of(data: Any) -> Any:
     return data if hasattr(data, "get_indexer") else None
 
 
-def common_rows(columns: Sequence[tuple[str, Any]]) -> Any:
+def common_rows(named: Iterable[tuple[str, Any]], weights: Any = None) -> Any:
     """Return the row labels that the columns share: an index, or positions."""
+    columns = list(named) if weights is None else [*named, ("weights", weights)]
     first, n = columns[0][0], len(columns[0][1])
     for name, column in columns:
         if len(column) != n:
@@ -100,16 +97,22 @@ def common_rows(columns: Sequence[tuple[str, Any]]) -> Any:
 
 
 def complete_rows(
-    gaps: Sequence[tuple[str, np.ndarray]], rows: Any, missing: str | None
+    named: Iterable[tuple[str, Any]],
+    rows: Any,
+    missing: str | None = None,
+    weights: Any = None,
 ) -> np.ndarray:
     """Mark the rows that have no gap, or refuse the gaps if they may not be dropped.
 
     `missing` is None where dropping is not on offer, as in a prediction.
     """
+    found = [(name, gaps(values)) for name, values in named]
+    if weights is not None:  # an infinite weight is an error, never a gap
+        found.append(("weights", np.isnan(numbers(weights, "weights"))))
     keep = np.ones(len(rows), dtype=bool)
     places = []
-    for name, gap in gaps:
-        if gap.any():
+    for name, gap in found:
+        if np.count_nonzero(gap):
             keep &= ~gap
             places.append(f"column {name!r}, rows {listing(rows[gap])}")
     if places and (missing != "drop" or not keep.any()):
@@ -126,19 +129,23 @@ def complete_rows(
 def weights_column(weights: Any, data: Any) -> Any:
     """Find the weights, which are numbers or the name of a column of the data."""
     if not isinstance(weights, str):
-        return as_column(weights, "weights")
+        return None if weights is None else as_column(weights, "weights")
     if column_keys(data) is None:
         raise TypeError(f"Pass the weights as numbers here: weights=data[{weights!r}].")
     return select(data, [weights])[weights]
 
 
-def positive_weights(w: np.ndarray, rows: Any) -> np.ndarray:
+def positive_weights(weights: Any, rows: Any, kept: np.ndarray) -> Any:
+    """Return a copy of the weights of the rows kept, or None if there are none."""
+    if weights is None:
+        return None
+    w = numbers(weights, "weights")[kept]
     for fault, bad in ("negative", w < 0), ("zero", w == 0), ("infinite", w == np.inf):
         if bad.any():
             raise ValueError(
-                f"The weights are {fault} in rows {listing(rows[bad])}. A weight is "
-                "one over a variance, so it must be positive and finite. To leave a "
-                "row out, remove it from the data."
+                f"The weights are {fault} in rows {listing(rows[kept][bad])}. A weight "
+                "is one over a variance, so it must be positive and finite. To leave "
+                "a row out, remove it from the data."
             )
     return w
 

@@ -81,10 +81,11 @@ def refuse_disguised(
 def _numbered(labels: list[str]) -> bool:
     """Say whether labels count things off, as plot1, plot2, … and M01, F01, … do."""
     found = [re.fullmatch(r"[^\W\d][^\d$]*(\d+)", x.strip()) for x in labels]
+    if not all(found):
+        return False
     numbers = {int(match[1]) for match in found if match}
-    return all(found) and max(len(labels), max(numbers) - min(numbers)) <= 3 * len(
-        numbers
-    )
+    # Counts leave few gaps, and few labels share one.
+    return max(max(numbers) - min(numbers), len(labels)) <= 3 * len(numbers)
 
 
 def text_error(column: Any, name: str, advice: str) -> ValueError:
@@ -97,55 +98,27 @@ def text_error(column: Any, name: str, advice: str) -> ValueError:
     numeric = [x for x in odd if not _is_marker(x) and re.search(r"\d", x)]
     if 2 * sum(bool(re.fullmatch(DATE, x)) for x in numeric) > len(numeric):
         return date_error(name, advice)
-    shown = ", ".join(f"{x[:60]!r} in row {odd[x]!r}" for x in words[:3] + numeric[:2])
-    if (
-        cells.dtype == "category"
-        or len(words) == len(cells)
-        and any(map(str.strip, words))
-    ):
+    shown = [f"{x[:60]!r} in row {odd[x]!r}" for x in words[:3] + numeric[:2]]
+    such_as = f", such as {', '.join(shown)}" if shown else ""
+    only_words = len(words) == len(cells) and any(map(str.strip, words))
+    if only_words or cells.dtype == "category":
         return ValueError(
             f"Column {name!r} holds text or categories where numbers are needed"
-            f"{shown and ', such as '}{shown}.{advice}"
+            f"{such_as}.{advice}"
         )
-    message = (
-        f"Column {name!r} holds numbers read as text{shown and ', such as '}{shown}."
-    )
+    message = f"Column {name!r} holds numbers read as text{such_as}."
     if words:
         message += (
             f" For cells that mean 'not known', pass na_values={words[:8]} to "
             "pandas.read_csv; correct any others in the file."
         )
     if numeric or not words:
-        message += _cure(numeric, [str(x) for x in cells], name)
+        message += (
+            " For separators, pass decimal=',' or thousands=',' (or '.', ' ') to "
+            "pandas.read_csv. Or strip any unit that they share, and convert: "
+            "pandas.to_numeric(column.replace('kg', '', regex=True))."
+        )
     return ValueError(message + advice)
-
-
-def _cure(odd: list[str], cells: list[str], name: str) -> str:
-    """Write code that strips just the first unit seen, and so fails on any other."""
-    before, after = re.split(DIGITS, odd[0] if odd else "0", maxsplit=1)
-    digits = [x for cell in cells for x in re.findall(DIGITS, cell)[:1]]
-    litter = [before.strip("-+−–.,( "), after.strip(") ")]
-    litter += sorted(set(re.findall(r"[\s'’_]", "".join(digits))))
-    changes = {re.escape(x): "" for x in litter if x}
-    changes |= {"−": "-"} if any("−" in x for x in odd) else {}
-
-    def parts_thousands(mark: str) -> bool:
-        form = rf"[1-9]\d?\d?([{mark}]\d\d+)*[{mark}]\d\d\d([^\d{mark}]\d+)?"
-        fits = [re.fullmatch(form, x) for x in digits if mark in x]
-        return bool(fits) and all(fits)
-
-    condition = "all are in one unit"
-    if parts_thousands(","):
-        changes[","], condition = "", f"{condition} and commas part thousands"
-    elif any("," in x for x in digits):
-        if parts_thousands("."):
-            changes[r"\."], condition = "", f"{condition}, points part thousands"
-        changes[","], condition = ".", f"{condition} and commas mark decimals"
-    steps = "".join(f".replace({a!r}, {b!r}, regex=True)" for a, b in changes.items())
-    return (
-        f" If {condition}, convert them with pandas.to_numeric(data[{name!r}]{steps})."
-        " For separators alone, pandas.read_csv has options such as decimal=','."
-    )
 
 
 def date_error(name: str, advice: str) -> ValueError:

@@ -13,6 +13,7 @@ import numpy as np
 from . import columns
 
 MAX_DEGREE = 100
+MAX_DF = 1_000
 MAX_ENTRIES = 250_000_000  # 2 GB of floats
 CONTRASTS = {  # as R spells them, and as statsmodels does
     spelling: name
@@ -65,15 +66,16 @@ def basis(name: str, state: Any, x: np.ndarray, *args: Any, **options: Any) -> A
         _check_size(x, settings)
     state["checked"] = True
     values = TRANSFORMS[name](x, **settings, _state=state)
-    return (
-        np.array([*values.values()]) if isinstance(values, dict) else np.array(values).T
-    )
+    if isinstance(values, dict):
+        return np.array(list(values.values()))
+    return np.array(values).T
 
 
 def _check_size(x: np.ndarray, settings: dict[str, Any]) -> None:
     distinct = len(np.unique(x))
-    for key, limit in ("degree", MAX_DEGREE), ("df", columns.MAX_LEVELS):
-        limit = min(limit, distinct - (key == "degree"), MAX_ENTRIES // len(x))
+    limits = {"degree": min(MAX_DEGREE, distinct - 1), "df": min(MAX_DF, distinct)}
+    for key in limits:
+        limit = min(limits[key], MAX_ENTRIES // len(x))
         if settings.get(key) not in (None, *range(limit + 1)):
             raise ValueError(
                 f"{key} must be a whole number, and its limit is {limit} for "

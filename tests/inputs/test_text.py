@@ -105,23 +105,30 @@ def test_a_spreadsheets_error_is_not_taken_for_a_number():
 
 @every_entry
 @pytest.mark.parametrize(
-    ("cells", "values"),
+    "cells",
     [
-        (["$229,100", "$950", 7, "$1,200,000.50"], [229100, 950, 7, 1200000.5]),
-        (["-$5", "$6", "$7.5", "-$8"], [-5, 6, 7.5, -8]),
-        (["₹63.4", "₹1,20,000", "₹5", "₹6"], [63.4, 120000, 5, 6]),
-        (["63.4 m2", "70 m2", "81.5 m2", "9 m2"], [63.4, 70, 81.5, 9]),
-        (["R$ 1.200", "R$ 3,5", "R$ 2.000,25", "R$ 4"], [1200, 3.5, 2000.25, 4]),
-        (["1\xa0200,5", "−3,25", "4", "0,125"], [1200.5, -3.25, 4, 0.125]),
-        (["1", "2", "3", "4.5"], [1, 2, 3, 4.5]),
+        ["$229,100", "$950", 7, "$1,200,000.50"],
+        ["-$5", "$6", "$7.5", "-$8"],
+        ["₹63.4", "₹1,20,000", "₹5", "₹6"],
+        ["63.4 m2", "70 m2", "81.5 m2", "9 m2"],
+        ["R$ 1.200", "R$ 3,5", "R$ 2.000,25", "R$ 4"],
+        ["1\xa0200,5", "−3,25", "4", "0,125"],
     ],
 )
-def test_the_code_in_the_message_gives_the_numbers(enter, cells, values):
-    data = pd.DataFrame({"v": cells, "y": y[:4]})
+def test_numbers_with_signs_or_units_are_shown_with_pandas_options(enter, cells):
+    shown = re.escape(f"numbers read as text, such as {cells[0]!r} in row 0")
+    with pytest.raises(ValueError, match=f"{shown}.*decimal=.*thousands=.*to_numeric"):
+        enter(pd.DataFrame({"v": cells, "y": y[:4]}))
+
+
+def test_the_code_in_the_message_strips_one_unit_and_no_other():
+    column = pd.Series(["63.4 kg", "70kg", 9])
     with pytest.raises(ValueError, match="numbers read as text") as error:
-        enter(data)
-    (code,) = re.findall(r"pandas\.to_numeric\(.*?\)(?=\. )", str(error.value))
-    assert eval(code, {"pandas": pd, "data": data}).tolist() == values
+        lc.ols(y[:3], column)
+    (code,) = re.findall(r"pandas\.to_numeric\(.*\)", str(error.value))
+    assert eval(code, {"pandas": pd, "column": column}).tolist() == [63.4, 70, 9]
+    with pytest.raises(ValueError, match="900 g"):
+        eval(code, {"pandas": pd, "column": column.replace(9, "900 g")})
 
 
 def test_categories_of_other_libraries_keep_their_order():
