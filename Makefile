@@ -6,6 +6,8 @@ SITE := _build/html/index.html
 SOURCES := _config.yml _toc.yml requirements.txt $(wildcard chapters/* notebooks/*) \
 	$(shell find linreg_course tools -type f -not -name '*.pyc')
 PORT ?= 8000
+# Packages are compiled when first imported. With this set, that would be every time.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book serve test notebooks lab teach pdf lint bench audit
 .DELETE_ON_ERROR:

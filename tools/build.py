@@ -19,22 +19,39 @@ from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tools import withheld
 from tools.notebooks import kernel
 from tools.source import CHAPTERS, ROOT
 
 BUILD = ROOT / "_build"
+CORES = os.cpu_count() or 1
+# A page starts in an empty folder, and sees none of the variables of the page before.
+AFRESH = "import os, tempfile\nos.chdir(tempfile.mkdtemp(dir=os.getcwd()))\n%reset -f"
 
 
-def execute(page: Path, notebook: NotebookNode) -> NotebookNode:
-    """Run a page's cells, and stop the build at one that fails."""
+def execute(pages: dict[Path, NotebookNode]) -> None:
+    """Run some pages in turn, and stop the build at a cell that fails.
+
+    They share a kernel, since starting one and importing the libraries takes longer
+    than most chapters do. nbval gives each chapter a kernel of its own.
+    """
+    volume = new_notebook()
+    for notebook in pages.values():
+        volume.cells += [new_code_cell(AFRESH), *notebook.cells]
     try:
-        kernel.run(notebook)
+        kernel.run(volume)
     except CellExecutionError as error:
-        sys.exit(f"{page.name}: {error}")
-    print("ran", page.name, flush=True)
-    return notebook
+        begun = [page for page, notebook in pages.items() if _has_begun(notebook)]
+        sys.exit(f"{begun[-1].name}: {error}")
+    for page, notebook in pages.items():
+        notebook.metadata.language_info = volume.metadata.language_info
+        print("ran", page.name, flush=True)
+
+
+def _has_begun(notebook: NotebookNode) -> bool:
+    return any(cell.get("execution_count") for cell in notebook.cells)
 
 
 def fill_cache(folder: Path) -> None:
@@ -51,11 +68,14 @@ def fill_cache(folder: Path) -> None:
                 seen.touch()
             except KeyError:
                 missing[page] = notebook
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        executed = pool.map(execute, missing, missing.values())
-        for page, notebook in zip(missing, executed, strict=True):
-            bundle = CacheBundleIn(notebook, str(page))
-            cache.cache_notebook_bundle(bundle, check_validity=False)
+    pages = list(missing.items())
+    shares = [dict(pages[first::CORES]) for first in range(min(CORES, len(pages)))]
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(execute, shares))
+    for page, notebook in pages:
+        cache.cache_notebook_bundle(
+            CacheBundleIn(notebook, str(page)), check_validity=False
+        )
 
 
 def build(builder: str, keep: bool) -> bool:
@@ -83,6 +103,7 @@ def build(builder: str, keep: bool) -> bool:
         warningiserror=True,
         keep_going=True,
         quiet=True,
+        jobs=CORES,
     )
 
 

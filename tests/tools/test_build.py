@@ -3,6 +3,7 @@
 import jupytext
 import pytest
 from jupyter_cache import get_cache
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tools import build
 
@@ -48,3 +49,16 @@ def test_only_a_change_of_code_reruns_a_page(edit, capsys):
 def test_a_failing_cell_stops_the_build_and_names_its_page(edit):
     with pytest.raises(SystemExit, match=r"(?s)01-page.md.*ZeroDivisionError"):
         edit("tag", "1 / 0")
+
+
+def test_pages_that_share_a_kernel_share_no_variable_and_no_file(tmp_path):
+    def pages(*cells):
+        return {
+            tmp_path / f"0{i}.md": new_notebook(cells=[new_code_cell(cell)])
+            for i, cell in enumerate(cells, start=1)
+        }
+
+    first = "x = 1\nopen('left.csv', 'w').close()"
+    second = "import os\nassert os.listdir() == []\nassert 'x' not in globals()\nx = 2"
+    with pytest.raises(SystemExit, match=r"(?s)^03.md.*NameError"):
+        build.execute(pages(first, second, "x", "pass"))

@@ -76,6 +76,8 @@ def reread_index(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> list
 def setup(app: Sphinx) -> dict[str, bool]:
     group = "sphinxcontrib.bibtex.style.referencing"
     register_plugin(group, "round_author_year", RoundAuthorYear)
+    # It only numbers the chapters, once all are read, but forgets to say so.
+    app.extensions["sphinx_multitoc_numbering"].parallel_read_safe = True
     app.connect("env-get-outdated", reread_index)
     app.connect("source-read", list_results)
     app.connect("doctree-read", emphasise_proofs)
