@@ -41,9 +41,11 @@ def install(folder: Path, extras: "list[str]") -> None:
     python = folder / ("Scripts" if sys.platform == "win32" else "bin") / "python"
     # Python compiles what it imports, which is a small part of what is installed.
     pip = [str(python), "-m", "pip", "install", "--quiet", "--no-compile"]
-    wanted = ["--constraint", files[1].name, "--editable", f".[{','.join(extras)}]"]
-    if subprocess.run(pip + wanted, cwd=ROOT).returncode:
-        sys.exit("The install did not finish. The same command will take it up again.")
+    pip += ["--constraint", files[1].name]
+    # The pip that comes with Python 3.11 takes twice as long as the pinned one.
+    for wanted in ["pip"], ["--editable", f".[{','.join(extras)}]"]:
+        if subprocess.run(pip + wanted, cwd=ROOT).returncode:
+            sys.exit("The install did not finish. The same command will take it up.")
     for stamp in stamps:
         stamp.write_text(pins)
 

@@ -34,13 +34,13 @@ def test_only_a_finished_environment_of_this_python_is_kept(
 def test_a_failed_install_is_tried_again_and_a_finished_one_is_not(
     monkeypatch, tmp_path
 ):
-    codes = [1, 0, 0]
+    codes = [0, 1, 0, 0, 0, 0]  # each install is two commands
     pip = lambda *_, **__: SimpleNamespace(returncode=codes.pop(0))  # noqa: E731
     monkeypatch.setattr(subprocess, "run", pip)
     with pytest.raises(SystemExit, match="did not finish"):
         install.install(tmp_path, ["book"])
     install.install(tmp_path, ["book"])
     install.install(tmp_path, ["book"])
-    assert codes == [0]
+    assert codes == [0, 0]
     install.install(tmp_path, ["book", "dev"])
     assert codes == []
