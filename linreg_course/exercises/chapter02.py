@@ -7,14 +7,15 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import residual_ss, with_ones
 
 
 @numbers("ex-normal-equations-by-hand")
 def normal_equations_by_hand() -> dict[str, Blank]:
     u, y = np.array([-1.0, 0, 1, 2]), np.array([0.0, 1, 1, 4])
-    X = np.column_stack([np.ones(4), u])
+    X = with_ones(u)
     coef = np.linalg.solve(X.T @ X, X.T @ y)
-    rss = np.sum((y - X @ coef) ** 2)
+    rss = residual_ss(X, y)
     derivative = 2 * u @ (1 + u - y)
     together = "G is not diagonal, so solve the two equations together."
     return {

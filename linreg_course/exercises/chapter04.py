@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import X4, Y4, coef_and_stderr, residual_ss
 
 
 @numbers("ex-covariances-by-hand")
@@ -58,8 +59,8 @@ def covariances_by_hand() -> dict[str, Blank]:
 
 @numbers("ex-four-points-stderr")
 def four_points_stderr() -> dict[str, Blank]:
-    u, y = np.arange(4.0), np.array([1.0, 3, 2, 5])
-    rss, tss = np.sum((y - 1.1 - 1.1 * u) ** 2), np.sum((y - y.mean()) ** 2)
+    u, y = X4[:, 1], Y4
+    rss, tss = residual_ss(X4, y), np.sum((y - y.mean()) ** 2)
     s2, spread = rss / (len(y) - 2), np.sum((u - u.mean()) ** 2)
     return {
         "s2": Blank(
@@ -124,14 +125,13 @@ def read_r_omitted() -> dict[str, Blank]:
 
 
 def _regressions(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
-    yield np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]]), np.array([1.0, 3, 2, 5])
+    yield X4, Y4
     for n, d in [(5, 1), (8, 3), (40, 6)]:
         yield rng.normal(size=(n, d)), 3 * rng.normal(size=n)
 
 
 def _errors_with_divisor(X: NDArray, y: NDArray, divisor: int) -> NDArray:
-    rss = np.sum((y - X @ np.linalg.lstsq(X, y)[0]) ** 2)
-    return np.sqrt(rss / divisor * np.diag(np.linalg.inv(X.T @ X)))
+    return standard_errors(X, y) * np.sqrt((len(y) - X.shape[1]) / divisor)
 
 
 @exercise(
@@ -152,7 +152,7 @@ def _errors_with_divisor(X: NDArray, y: NDArray, divisor: int) -> NDArray:
     },
 )
 def standard_errors(X: NDArray, y: NDArray) -> NDArray:
-    return _errors_with_divisor(X, y, len(y) - X.shape[1])
+    return coef_and_stderr(X, y)[1]
 
 
 def _correlated_variables(rng: Generator) -> Iterator[tuple[NDArray]]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from linreg_course.exercises.lazy import stats
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import inverse_form
 
 
 @numbers("ex-gaussian-by-hand")
@@ -152,10 +153,6 @@ def _clouds(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray, float]]
         yield mu + rng.normal(size=(200, m)) @ np.linalg.cholesky(K).T, mu, K, p
 
 
-def _form(gaps: NDArray, K: NDArray) -> NDArray:
-    return np.sum(gaps * np.linalg.solve(K, gaps.T).T, axis=1)
-
-
 @exercise(
     "ex-inside-ellipsoid",
     _clouds,
@@ -166,7 +163,9 @@ def _form(gaps: NDArray, K: NDArray) -> NDArray:
             lambda points, mu, K, p: inside(points, mu, np.linalg.inv(K), p)
         ),
         "The form has m degrees of freedom. A normal quantile suits m = 1 only.": (
-            lambda points, mu, K, p: _form(points - mu, K) <= stats.chi2.ppf(p, 1)
+            lambda points, mu, K, p: (
+                inverse_form(points - mu, K) <= stats.chi2.ppf(p, 1)
+            )
         ),
         "Only large values are outside: take the quantile of order p itself.": (
             lambda points, mu, K, p: inside(points, mu, K, (1 + p) / 2)
@@ -174,7 +173,7 @@ def _form(gaps: NDArray, K: NDArray) -> NDArray:
     },
 )
 def inside(points: NDArray, mu: NDArray, K: NDArray, p: float) -> NDArray:
-    return _form(points - mu, K) <= stats.chi2.ppf(p, len(mu))
+    return inverse_form(points - mu, K) <= stats.chi2.ppf(p, len(mu))
 
 
 def _thresholds(rng: Generator) -> Iterator[tuple[float, int]]:

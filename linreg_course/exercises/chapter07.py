@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from linreg_course.exercises.lazy import stats
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import X4, Y4, inverse_form, noise_variance
 
 Pair = tuple[float, float]
 
@@ -130,8 +131,7 @@ def read_coefficient_table() -> dict[str, Blank]:
 
 
 def _contrasts(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray, float]]:
-    X = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]])
-    yield X, np.array([1.0, 3, 2, 5]), np.array([0.0, 1]), 0.95
+    yield X4, Y4, np.array([0.0, 1]), 0.95
     for n, d, level in [(5, 1, 0.9), (8, 3, 0.99), (30, 5, 0.8)]:
         yield rng.normal(size=(n, d)), rng.normal(size=n), rng.normal(size=d), level
 
@@ -141,15 +141,13 @@ def _interval(
     y: NDArray,
     c: NDArray,
     level: float,
-    spread: Callable[[float], float] = lambda h: h,
+    spread: Callable[[NDArray], NDArray] = lambda h: h,
     df: float | None = None,
 ) -> Pair:
     """Return the t interval of variance s² spread(cᵀG⁻¹c), on `df` if it is given."""
     n, d = X.shape
-    coef = np.linalg.lstsq(X, y)[0]
-    s2 = np.sum((y - X @ coef) ** 2) / (n - d)
-    stderr = np.sqrt(s2 * spread(c @ np.linalg.solve(X.T @ X, c)))
-    return stats.t.interval(level, df or n - d, c @ coef, stderr)
+    stderr = np.sqrt(noise_variance(X, y) * spread(inverse_form(c, X.T @ X)))
+    return stats.t.interval(level, df or n - d, c @ np.linalg.lstsq(X, y)[0], stderr)
 
 
 @exercise(

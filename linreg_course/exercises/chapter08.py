@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from linreg_course.exercises.lazy import stats
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import X4, Y4, inverse_form, residual_ss
 
 
 @numbers("ex-f-by-hand")
 def f_by_hand() -> dict[str, Blank]:
     n, d, k, rss, rss0, tss = 25, 5, 2, 80, 116, 200
-    s2 = rss / (n - d)
+    s2, small_s2 = rss / (n - d), rss0 / (n - d + k)
     return {
         "df_num": Blank(
             "Degrees of freedom above",
@@ -36,9 +37,7 @@ def f_by_hand() -> dict[str, Blank]:
             hint="Divide the rise in RSS per restriction by s².",
             slips={
                 "Divide the rise by the number of restrictions.": (rss0 - rss) / s2,
-                "Take s² from the large model.": (rss0 - rss)
-                / k
-                / (rss0 / (n - d + k)),
+                "Take s² from the large model.": (rss0 - rss) / k / small_s2,
             },
         ),
         "overall": Blank(
@@ -111,13 +110,8 @@ def read_nested_anova() -> dict[str, Blank]:
     }
 
 
-def _rss(X: NDArray, y: NDArray) -> float:
-    return np.sum((y - X @ np.linalg.lstsq(X, y)[0]) ** 2)
-
-
 def _nested_designs(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-    X = np.vander(np.arange(4.0), 2, increasing=True)
-    yield X[:, :1], X, np.array([1.0, 3, 2, 5])
+    yield X4[:, :1], X4, Y4
     for n, d, k in [(8, 4, 2), (15, 5, 1), (30, 7, 4)]:
         X = rng.normal(size=(n, d))
         yield X @ rng.normal(size=(d, d - k)), X, rng.normal(size=n)
@@ -127,8 +121,9 @@ def _f_from_sums(
     X0: NDArray, X: NDArray, y: NDArray, slip: str = ""
 ) -> tuple[float, float]:
     (n, d), k = X.shape, X.shape[1] - X0.shape[1]
-    s2 = _rss(X0, y) / (n - d + k) if slip == "small" else _rss(X, y) / (n - d)
-    F = (_rss(X0, y) - _rss(X, y)) / k / s2
+    rss0, rss = residual_ss(X0, y), residual_ss(X, y)
+    s2 = rss0 / (n - d + k) if slip == "small" else rss / (n - d)
+    F = (rss0 - rss) / k / s2
     null = stats.f(n - d, k) if slip == "swapped" else stats.f(k, n - d)
     return F, null.cdf(F) if slip == "tail" else null.sf(F)
 
@@ -197,19 +192,16 @@ def replicates_needed(X: NDArray, A: NDArray, theta: NDArray, sigma: float) -> i
 
 
 def _new_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-    X = np.vander(np.arange(4.0), 2, increasing=True)
-    yield X, np.array([1.0, 3, 2, 5]), np.array([[1.0, 1.5], [1, 4]])
+    yield X4, Y4, np.array([[1.0, 1.5], [1, 4]])
     for n, d, m in [(7, 3, 4), (25, 5, 6)]:
         yield rng.normal(size=(n, d)), rng.normal(size=n), rng.normal(size=(m, d))
 
 
-def _stderr_of_mean(X: NDArray, y: NDArray, new: NDArray) -> NDArray:
-    h0 = np.sum(new * np.linalg.solve(X.T @ X, new.T).T, axis=1)
-    return np.sqrt(h0 * _rss(X, y) / (len(X) - X.shape[1]))
-
-
-def _scheffe(k: int, df: int) -> float:
-    return np.sqrt(k * stats.f.ppf(0.95, k, df))
+def _band(X: NDArray, y: NDArray, new: NDArray, k: int) -> NDArray:
+    """Return Scheffé's half-widths for k dimensions. One gives the t interval."""
+    df = len(y) - X.shape[1]
+    variances = inverse_form(new, X.T @ X) * residual_ss(X, y) / df
+    return np.sqrt(k * stats.f.ppf(0.95, k, df) * variances)
 
 
 @exercise(
@@ -219,15 +211,10 @@ def _scheffe(k: int, df: int) -> float:
     "the square root of d * F(d, n - d; 0.95).",
     slips={
         "A t quantile covers one point at a time. Use Scheffé's multiplier.": (
-            lambda X, y, new: (
-                stats.t.ppf(0.975, len(X) - X.shape[1]) * _stderr_of_mean(X, y, new)
-            )
+            lambda X, y, new: _band(X, y, new, 1)
         ),
         "The band is for the whole of x0, intercept included: k is d, not d - 1.": (
-            lambda X, y, new: (
-                _scheffe(X.shape[1] - 1, len(X) - X.shape[1])
-                * _stderr_of_mean(X, y, new)
-            )
+            lambda X, y, new: _band(X, y, new, X.shape[1] - 1)
         ),
         "Multiply the F quantile by d before you take the square root.": (
             lambda X, y, new: band_half_width(X, y, new) / np.sqrt(X.shape[1])
@@ -235,5 +222,4 @@ def _scheffe(k: int, df: int) -> float:
     },
 )
 def band_half_width(X: NDArray, y: NDArray, new: NDArray) -> NDArray:
-    n, d = X.shape
-    return _scheffe(d, n - d) * _stderr_of_mean(X, y, new)
+    return _band(X, y, new, X.shape[1])

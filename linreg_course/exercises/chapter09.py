@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import residual_ss, with_ones
 
 
 @numbers("ex-anova-by-hand")
@@ -23,8 +24,9 @@ def anova_by_hand() -> dict[str, Blank]:
             hint="Square each group's distance from the grand mean, once per member.",
             slips={
                 "Weight each square by the size of its group.": gaps @ gaps,
-                "The grand mean is that of all eight values.": sizes
-                @ (means - means.mean()) ** 2,
+                "The grand mean is that of all eight values.": (
+                    sizes @ (means - means.mean()) ** 2
+                ),
             },
         ),
         "within": Blank(
@@ -40,9 +42,9 @@ def anova_by_hand() -> dict[str, Blank]:
             slips={
                 "Divide each sum by its degrees of freedom.": between / within,
                 "Three groups give two degrees of freedom.": between / 3 / (within / 5),
-                "Within the groups there are n − k, not n − 1.": between
-                / 2
-                / (within / 7),
+                "Within the groups there are n − k, not n − 1.": (
+                    between / 2 / (within / 7)
+                ),
             },
         ),
     }
@@ -198,10 +200,9 @@ def _repeated_values(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
 
 
 def _line_against_groups(u: NDArray, y: NDArray, slip: str = "") -> float:
-    _, group, sizes = np.unique(u, return_inverse=True, return_counts=True)
-    n, k = len(y), len(sizes)
-    within = np.sum((y - (np.bincount(group, y) / sizes)[group]) ** 2)
-    line = np.sum((y - np.polyval(np.polyfit(u, y, 1), u)) ** 2)
+    groups = u[:, None] == np.unique(u)
+    n, k = groups.shape
+    line, within = residual_ss(with_ones(u), y), residual_ss(groups, y)
     restrictions = k - 1 if slip == "count" else k - 2
     s2 = line / (n - 2) if slip == "variance" else within / (n - k)
     return (line - within) / restrictions / s2

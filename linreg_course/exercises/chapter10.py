@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from linreg_course.exercises.lazy import stats
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import leverages, residuals, with_ones
 
 
 @numbers("ex-leverage-by-hand")
 def leverage_by_hand() -> dict[str, Blank]:
     u = np.array([1.0, 2, 3, 4, 10])
-    n, centred = len(u), u - u.mean()
-    h = 1 / n + centred**2 / (centred @ centred)
+    n, h = len(u), leverages(with_ones(u))
     return {
         "largest": Blank(
             "Largest leverage",
@@ -75,8 +75,9 @@ def deletion_by_hand() -> dict[str, Blank]:
             hint="Divide e by √(1 − h), and by the s of the other eleven rows.",
             slips={
                 "That is the standardised residual.": scaled / np.sqrt(rss / (n - d)),
-                "Without the row there are n − d − 1 degrees of freedom.": scaled
-                / np.sqrt(without / (n - d)),
+                "Without the row there are n − d − 1 degrees of freedom.": (
+                    scaled / np.sqrt(without / (n - d))
+                ),
             },
         ),
     }
@@ -116,7 +117,7 @@ def read_influence() -> dict[str, Blank]:
 
 
 def _samples(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
-    yield np.vander(np.arange(5.0), 2, increasing=True), np.array([1.0, 2, 9, 4, 6])
+    yield with_ones(np.arange(5.0)), np.array([1.0, 2, 9, 4, 6])
     for n, d, error in [(8, 3, -9), (30, 4, 5)]:
         y = rng.normal(size=n)
         y[n // 2] += error
@@ -125,14 +126,8 @@ def _samples(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
     yield np.ones((20, 1)), np.sqrt(np.arange(20.0) + 30)
 
 
-def _residuals_and_leverages(X: NDArray, y: NDArray) -> tuple[NDArray, NDArray]:
-    Q = np.linalg.qr(X).Q
-    return y - Q @ (Q.T @ y), np.sum(Q**2, axis=1)
-
-
 def _mean_square(X: NDArray, y: NDArray, power: int) -> float:
-    e, h = _residuals_and_leverages(X, y)
-    return np.mean(e**2 / (1 - h) ** power)
+    return np.mean(residuals(X, y) ** 2 / (1 - leverages(X)) ** power)
 
 
 @exercise(
@@ -193,7 +188,7 @@ def add_row(
 
 def _largest_residual(X: NDArray, y: NDArray, slip: str = "") -> tuple[int, float]:
     n, d = X.shape
-    e, h = _residuals_and_leverages(X, y)
+    e, h = residuals(X, y), leverages(X)
     s2_without = (e @ e - e**2 / (1 - h)) / (n - d - 1)
     s2 = e @ e / (n - d) if slip == "variance" else s2_without
     size = np.abs(e) / np.sqrt(s2 * (1 - h))

@@ -77,7 +77,7 @@ def _populations(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
 
 
 def _gap(X: NDArray, y: NDArray, t: NDArray) -> NDArray:
-    return t - np.linalg.lstsq(X, y, rcond=None)[0]
+    return t - np.linalg.lstsq(X, y)[0]
 
 
 @exercise(

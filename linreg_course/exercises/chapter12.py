@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
-from linreg_course.simulation.leverage import leverages
+from linreg_course.exercises.shared import leverages
 
 
 @numbers("ex-three-risks")

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import inverse_form
 
 
 @numbers("ex-conditions-by-hand")
@@ -69,10 +70,6 @@ def _correlated_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
         yield rng.normal(size=(n, d)) @ mixing, mixing.T @ mixing
 
 
-def _squared_norms(X: NDArray, Sigma: NDArray) -> NDArray:
-    return np.sum(X * np.linalg.solve(Sigma, X.T).T, axis=1)
-
-
 @exercise(
     "ex-fourth-moment-ratio",
     _correlated_rows,
@@ -83,12 +80,12 @@ def _squared_norms(X: NDArray, Sigma: NDArray) -> NDArray:
             lambda X, Sigma: np.mean(np.sum(X**2, axis=1) ** 2) / X.shape[1] ** 2
         ),
         "Square each squared norm before you average, not after.": (
-            lambda X, Sigma: np.mean(_squared_norms(X, Sigma)) ** 2 / X.shape[1] ** 2
+            lambda X, Sigma: np.mean(inverse_form(X, Sigma)) ** 2 / X.shape[1] ** 2
         ),
     },
 )
 def fourth_moment_ratio(X: NDArray, Sigma: NDArray) -> float:
-    return np.mean(_squared_norms(X, Sigma) ** 2) / X.shape[1] ** 2
+    return np.mean(inverse_form(X, Sigma) ** 2) / X.shape[1] ** 2
 
 
 def _few_rows(rng: Generator) -> Iterator[tuple[NDArray]]:

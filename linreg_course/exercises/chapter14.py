@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import leverages
 
 
 @numbers("ex-four-rows-on-a-circle")
@@ -78,7 +79,7 @@ def _pilot_samples(rng: Generator) -> Iterator[tuple[NDArray, int]]:
 
 
 def _fourth_moment(X: NDArray) -> float:
-    return np.mean((len(X) * np.sum(np.linalg.qr(X).Q ** 2, axis=1)) ** 2)
+    return np.mean((len(X) * leverages(X)) ** 2)
 
 
 def _two_terms(d: int, n: int, fourth_moment: float) -> float:

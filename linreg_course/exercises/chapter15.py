@@ -8,9 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
-
-_X = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]])
-_Y = np.array([1.0, 3, 2, 5])
+from linreg_course.exercises.shared import X4, Y4, coef_and_stderr, residuals, with_ones
 
 
 @numbers("ex-sandwich-by-hand")
@@ -155,7 +153,7 @@ def ridge_by_hand() -> dict[str, Blank]:
 
 
 def _fans(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
-    yield _X[:, 1], _Y
+    yield X4[:, 1], Y4
     for n in (20, 100):
         u = rng.exponential(size=n)
         yield u, 1 + 2 * u + u * rng.normal(size=n)
@@ -165,10 +163,6 @@ def _kappa(v: NDArray, e: NDArray) -> float:
     return np.sqrt(np.mean(v**2 * e**2) / (np.mean(v**2) * np.mean(e**2)))
 
 
-def _off_the_line(u: NDArray, y: NDArray) -> NDArray:
-    return y - np.polyval(np.polyfit(u, y, 1), u)
-
-
 @exercise(
     "ex-estimate-kappa",
     _fans,
@@ -176,14 +170,14 @@ def _off_the_line(u: NDArray, y: NDArray) -> NDArray:
     "product of the means of v² and of e². Then take the root.",
     slips={
         "That is κ². Take its root.": lambda u, y: slope_kappa(u, y) ** 2,
-        "Centre u first.": lambda u, y: _kappa(u, _off_the_line(u, y)),
+        "Centre u first.": lambda u, y: _kappa(u, residuals(with_ones(u), y)),
         "Use the residuals of the line, not the deviations of y from its mean.": (
             lambda u, y: _kappa(u - u.mean(), y - y.mean())
         ),
     },
 )
 def slope_kappa(u: NDArray, y: NDArray) -> float:
-    return _kappa(u - u.mean(), _off_the_line(u, y))
+    return _kappa(u - u.mean(), residuals(with_ones(u), y))
 
 
 def _contests(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
@@ -198,14 +192,6 @@ def _contests(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
         yield U, 50 + effect + rng.normal(size=n)
 
 
-def _slopes(U: NDArray, y: NDArray) -> tuple[NDArray, NDArray]:
-    """Return the slopes and their standard errors."""
-    X = np.column_stack([np.ones(len(y)), U])
-    A = np.linalg.pinv(X)
-    s = np.linalg.norm(y - X @ A @ y) / np.sqrt(len(y) - X.shape[1])
-    return (A @ y)[1:], s * np.linalg.norm(A, axis=1)[1:]
-
-
 def _winner(
     U: NDArray,
     y: NDArray,
@@ -213,8 +199,8 @@ def _winner(
     report: int = 1,
     merit: Callable[[NDArray, NDArray], NDArray] = lambda b, se: np.abs(b / se),
 ) -> tuple[float, float]:
-    halves = list(map(_slopes, np.split(U, 2), np.split(y, 2)))
-    j = np.argmax(merit(*halves[choose]))
+    halves = list(map(coef_and_stderr, np.split(with_ones(U), 2), np.split(y, 2)))
+    j = 1 + np.argmax(merit(*halves[choose])[1:])  # The intercept does not compete.
     coef, stderr = halves[report]
     return coef[j], stderr[j]
 
@@ -243,20 +229,15 @@ def honest_winner(U: NDArray, y: NDArray) -> tuple[float, float]:
     return _winner(U, y)
 
 
-def _estimator(X: NDArray, lam: float = 0) -> NDArray:
-    """Return the matrix that takes y to the estimate."""
-    return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T)
-
-
 def _penalties(rng: Generator) -> Iterator[tuple[NDArray, NDArray, float]]:
-    yield _X, _Y, 2.0
+    yield X4, Y4, 2.0
     for n, d, lam in [(10, 3, 0.5), (25, 6, 10.0), (8, 15, 3.0)]:
         yield rng.normal(size=(n, d)), rng.normal(size=n), lam
 
 
-def _ridge_errors(X: NDArray, y: NDArray, lam: float, power: float = 1) -> NDArray:
-    H = X @ _estimator(X, lam)
-    return (y - H @ y) / (1 - np.diag(H)) ** power
+def _mean_square(X: NDArray, y: NDArray, lam: float, power: int) -> float:
+    H = X @ np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T)
+    return np.mean((y - H @ y) ** 2 / (1 - np.diag(H)) ** power)
 
 
 @exercise(
@@ -266,15 +247,15 @@ def _ridge_errors(X: NDArray, y: NDArray, lam: float, power: float = 1) -> NDArr
     "by 1 - H[i, i]. Return the mean of the squares.",
     slips={
         "That is the error on rows that the fit has seen. Leave each one out.": (
-            lambda X, y, lam: np.mean(_ridge_errors(X, y, lam, power=0) ** 2)
+            lambda X, y, lam: _mean_square(X, y, lam, power=0)
         ),
         "Divide the residual by 1 - h before you square it.": (
-            lambda X, y, lam: np.mean(_ridge_errors(X, y, lam, power=0.5) ** 2)
+            lambda X, y, lam: _mean_square(X, y, lam, power=1)
         ),
         "That is the sum of the squared errors. Return their mean.": (
-            lambda X, y, lam: np.sum(_ridge_errors(X, y, lam) ** 2)
+            lambda X, y, lam: len(y) * ridge_loo(X, y, lam)
         ),
     },
 )
 def ridge_loo(X: NDArray, y: NDArray, lam: float) -> float:
-    return np.mean(_ridge_errors(X, y, lam) ** 2)
+    return _mean_square(X, y, lam, power=2)

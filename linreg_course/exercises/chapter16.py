@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import held_out, residual_ss, with_ones
 
 
 @numbers("ex-rent-by-hand")
@@ -190,19 +191,6 @@ def _folds(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
         yield U, 5 + U.sum(axis=1) + rng.normal(size=n), fold
 
 
-def _errors(U: NDArray, y: NDArray, train: NDArray, test: NDArray) -> NDArray:
-    X = np.column_stack([np.ones(len(y)), U])
-    return y[test] - X[test] @ np.linalg.lstsq(X[train], y[train])[0]
-
-
-def _held_out(U: NDArray, y: NDArray, fold: NDArray) -> list[NDArray]:
-    return [_errors(U, y, fold != label, fold == label) for label in np.unique(fold)]
-
-
-def _root_mean_square(errors: NDArray) -> float:
-    return np.sqrt(np.mean(errors**2))
-
-
 @exercise(
     "ex-held-out-groups",
     _folds,
@@ -210,17 +198,17 @@ def _root_mean_square(errors: NDArray) -> float:
     "all n errors before you square, average and take the root.",
     slips={
         "That is the error on rows that the fit has seen. Hold each fold out.": (
-            lambda U, y, fold: _root_mean_square(
-                _errors(U, y, *[np.arange(len(y))] * 2)
-            )
+            lambda U, y, fold: np.sqrt(residual_ss(with_ones(U), y) / len(y))
         ),
         "That is the mean squared error. Take its square root.": (
-            lambda U, y, fold: np.mean(np.concatenate(_held_out(U, y, fold)) ** 2)
+            lambda U, y, fold: held_out_error(U, y, fold) ** 2
         ),
         "Pool the n errors, and take one root. You have averaged over the folds.": (
-            lambda U, y, fold: np.mean([*map(_root_mean_square, _held_out(U, y, fold))])
+            lambda U, y, fold: np.mean(
+                [np.sqrt(part.mean()) for part in held_out(with_ones(U), y, fold)]
+            )
         ),
     },
 )
 def held_out_error(U: NDArray, y: NDArray, fold: NDArray) -> float:
-    return _root_mean_square(np.concatenate(_held_out(U, y, fold)))
+    return np.sqrt(np.concatenate(held_out(with_ones(U), y, fold)).mean())

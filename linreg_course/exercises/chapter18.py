@@ -7,9 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
-
-_X = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]])
-_Y = np.array([1.0, 3, 2, 5])
+from linreg_course.exercises.shared import X4, Y4, coef_and_stderr
 
 
 @numbers("ex-weights-by-hand")
@@ -107,18 +105,15 @@ def read_lack_of_fit() -> dict[str, Blank]:
 
 
 def _weighted_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-    yield _X, _Y, np.array([4.0, 1, 1, 9])
+    yield X4, Y4, np.array([4.0, 1, 1, 9])
     for n, d in [(6, 1), (12, 3), (40, 5)]:
         yield rng.normal(size=(n, d)), rng.normal(size=n), rng.uniform(0.2, 5, size=n)
 
 
-def _weighted(
-    X: NDArray, y: NDArray, w: NDArray, rss_weights: NDArray | float
-) -> tuple[NDArray, NDArray]:
-    inverse = np.linalg.inv((X.T * w) @ X)
-    coef = inverse @ (X.T @ (w * y))
-    sigma2 = np.sum(rss_weights * (y - X @ coef) ** 2) / (len(y) - len(coef))
-    return coef, np.sqrt(sigma2 * np.diag(inverse))
+def _with_unweighted_rss(X: NDArray, y: NDArray, w: NDArray) -> tuple[NDArray, NDArray]:
+    coef, stderr = weighted_fit(X, y, w)
+    squares = (y - X @ coef) ** 2
+    return coef, stderr * np.sqrt(squares.sum() / (w @ squares))
 
 
 @exercise(
@@ -128,30 +123,27 @@ def _weighted(
     "no further intercept, and return the coefficients and their standard errors.",
     slips={
         "Multiply the rows by the square roots of the weights: the loss squares "
-        "them.": lambda X, y, w: _weighted(X, y, w**2, w**2),
+        "them.": lambda X, y, w: weighted_fit(X, y, w**2),
         "A weight is the inverse of a variance: multiply by its root, do not "
-        "divide.": lambda X, y, w: _weighted(X, y, 1 / w, 1 / w),
+        "divide.": lambda X, y, w: weighted_fit(X, y, 1 / w),
         "The estimate is right, but s² must come from the rescaled residuals.": (
-            lambda X, y, w: _weighted(X, y, w, 1.0)
+            _with_unweighted_rss
         ),
     },
 )
 def weighted_fit(X: NDArray, y: NDArray, w: NDArray) -> tuple[NDArray, NDArray]:
-    return _weighted(X, y, w, w)
+    return coef_and_stderr(X * np.sqrt(w)[:, None], y * np.sqrt(w))
 
 
 def _correlated_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-    yield _X, _Y, 0.5 ** np.abs(np.arange(4)[:, None] - np.arange(4))
+    yield X4, Y4, 0.5 ** np.abs(np.arange(4)[:, None] - np.arange(4))
     for n, d in [(6, 1), (12, 3), (30, 4)]:
         root = rng.normal(size=(n, 2 * n))
         yield rng.normal(size=(n, d)), rng.normal(size=n), root @ root.T / n
 
 
-def _generalised(X: NDArray, y: NDArray, W: NDArray) -> tuple[NDArray, NDArray]:
-    inverse = np.linalg.inv(X.T @ W @ X)
-    coef = inverse @ X.T @ W @ y
-    e = y - X @ coef
-    return coef, np.sqrt(e @ W @ e / (len(y) - len(coef)) * np.diag(inverse))
+def _multiplied(X: NDArray, y: NDArray, M: NDArray) -> tuple[NDArray, NDArray]:
+    return coef_and_stderr(M @ X, M @ y)
 
 
 @exercise(
@@ -161,17 +153,15 @@ def _generalised(X: NDArray, y: NDArray, W: NDArray) -> tuple[NDArray, NDArray]:
     "no further intercept. Return the coefficients and their standard errors.",
     slips={
         "Divide by the Cholesky factor, and do not multiply by it.": (
-            lambda X, y, Omega: _generalised(
-                np.linalg.cholesky(Omega) @ X,
-                np.linalg.cholesky(Omega) @ y,
-                np.eye(len(y)),
-            )
+            lambda X, y, Omega: _multiplied(X, y, np.linalg.cholesky(Omega))
         ),
-        "The formula has the inverse of Omega.": _generalised,
+        "The formula has the inverse of Omega.": (
+            lambda X, y, Omega: generalised_fit(X, y, np.linalg.inv(Omega))
+        ),
         "That uses only the diagonal of Omega, and ignores the correlations.": (
-            lambda X, y, Omega: _generalised(X, y, np.diag(1 / np.diag(Omega)))
+            lambda X, y, Omega: weighted_fit(X, y, 1 / np.diag(Omega))
         ),
     },
 )
 def generalised_fit(X: NDArray, y: NDArray, Omega: NDArray) -> tuple[NDArray, NDArray]:
-    return _generalised(X, y, np.linalg.inv(Omega))
+    return _multiplied(X, y, np.linalg.inv(np.linalg.cholesky(Omega)))

@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
+from linreg_course.exercises.shared import held_out, residual_ss
 
 
 @numbers("ex-cp-by-hand")
@@ -104,14 +105,6 @@ def _folds(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
         yield rng.normal(size=(n, d)), rng.normal(size=n), fold
 
 
-def _errors(X: NDArray, y: NDArray, fold: NDArray) -> list[NDArray]:
-    """Return the squared errors of each fold."""
-    return [
-        (y[out] - X[out] @ np.linalg.lstsq(X[~out], y[~out])[0]) ** 2
-        for out in np.unique(fold)[:, None] == fold
-    ]
-
-
 @exercise(
     "ex-fold-error",
     _folds,
@@ -119,15 +112,15 @@ def _errors(X: NDArray, y: NDArray, fold: NDArray) -> list[NDArray]:
     "this one. Return the mean of all n squared errors.",
     slips={
         "That is the error on rows that the fit has seen.": (
-            lambda X, y, fold: np.mean((y - X @ np.linalg.lstsq(X, y)[0]) ** 2)
+            lambda X, y, fold: residual_ss(X, y) / len(y)
         ),
         "That counts each fold equally. Count each row equally.": (
-            lambda X, y, fold: np.mean([part.mean() for part in _errors(X, y, fold)])
+            lambda X, y, fold: np.mean([part.mean() for part in held_out(X, y, fold)])
         ),
     },
 )
 def fold_error(X: NDArray, y: NDArray, fold: NDArray) -> float:
-    return np.concatenate(_errors(X, y, fold)).mean()
+    return np.concatenate(held_out(X, y, fold)).mean()
 
 
 def _variables(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
@@ -142,8 +135,7 @@ def _greedy(U: NDArray, y: NDArray) -> list[int]:
     """Order the columns by what each adds to those before it, with no intercept."""
     order: list[int] = []
     while rest := [j for j in range(U.shape[1]) if j not in order]:
-        bases = [np.linalg.qr(U[:, [*order, j]]).Q for j in rest]
-        order.append(rest[np.argmax([np.sum((y @ Q) ** 2) for Q in bases])])
+        order.append(min(rest, key=lambda j: residual_ss(U[:, [*order, j]], y)))
     return order
 
 

@@ -9,9 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from linreg_course.exercises.registry import Blank, exercise, numbers
-
-_X = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]])
-_Y = np.array([1.0, 3, 2, 5])
+from linreg_course.exercises.shared import X4, Y4, leverages, residuals
 
 
 @numbers("ex-permutation-by-hand")
@@ -137,15 +135,14 @@ def sign_flip_pvalue(differences: NDArray) -> float:
 
 
 def _rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
-    yield _X, _Y
+    yield X4, Y4
     for n, d in [(8, 1), (15, 3), (40, 4)]:
         yield rng.normal(size=(n, d)), rng.normal(size=n)
 
 
 def _moves(X: NDArray, y: NDArray) -> NDArray:
     """Return how far leaving out each row moves the estimate, one column a row."""
-    A = np.linalg.pinv(X)
-    return A * (y - X @ (A @ y)) / (1 - np.sum(X.T * A, axis=0))
+    return np.linalg.pinv(X) * residuals(X, y) / (1 - leverages(X))
 
 
 @exercise(
@@ -167,16 +164,10 @@ def jackknife_stderr(X: NDArray, y: NDArray) -> NDArray:
 
 
 def _clustered_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:
-    yield _X, _Y, np.array([0, 1, 2, 0])
+    yield X4, Y4, np.array([0, 1, 2, 0])
     for n, d in [(15, 1), (30, 3), (60, 4)]:
         cluster = rng.choice([2, 3, 5, 7, 11, 13], size=n)
         yield rng.normal(size=(n, d)), rng.normal(size=n), cluster
-
-
-def _cluster_stderr(X: NDArray, y: NDArray, cluster: NDArray) -> NDArray:
-    A = np.linalg.solve(X.T @ X, X.T)
-    members = cluster[:, None] == np.unique(cluster)
-    return np.linalg.norm((A * (y - X @ (A @ y))) @ members, axis=1)
 
 
 @exercise(
@@ -186,12 +177,13 @@ def _cluster_stderr(X: NDArray, y: NDArray, cluster: NDArray) -> NDArray:
     "the rows of B, the variance is G⁻¹ BᵀB G⁻¹.",
     slips={
         "That is HC0. Add the terms within a cluster before you square.": (
-            lambda X, y, cluster: _cluster_stderr(X, y, np.arange(len(y)))
+            lambda X, y, cluster: cluster_stderr(X, y, np.arange(len(y)))
         ),
         "Those are the variances. Take their square roots.": (
-            lambda X, y, cluster: _cluster_stderr(X, y, cluster) ** 2
+            lambda X, y, cluster: cluster_stderr(X, y, cluster) ** 2
         ),
     },
 )
 def cluster_stderr(X: NDArray, y: NDArray, cluster: NDArray) -> NDArray:
-    return _cluster_stderr(X, y, cluster)
+    members = cluster[:, None] == np.unique(cluster)
+    return np.linalg.norm((np.linalg.pinv(X) * residuals(X, y)) @ members, axis=1)

@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from linreg_course.exercises.registry import Exercise
+RTOL = 1e-6
 
 
-def agree(result: Any, expected: Any, exercise: Exercise) -> bool:
+def agree(result: Any, expected: Any, atol: float) -> bool:
     """Compare numbers, whether they come in a list, a tuple, an array or a table."""
     if isinstance(expected, tuple):
         parts = _parts(result)
         return len(parts) == len(expected) and all(
-            agree(part, right, exercise)
+            agree(part, right, atol)
             for part, right in zip(parts, expected, strict=True)
         )
-    matches = _matches(result, expected, exercise)
+    matches = _matches(result, expected, atol)
     return matches is not None and bool(matches.all())
 
 
-def form_fault(result: Any, expected: Any, exercise: Exercise) -> str | None:
+def form_fault(result: Any, expected: Any, atol: float) -> str | None:
     """Name a fault of type, shape or order, which a hint on the maths won't mend."""
     if isinstance(expected, tuple) and not isinstance(result, str):
-        return _tuple_fault(_parts(result), expected, exercise)
+        return _tuple_fault(_parts(result), expected, atol)
     numbers, right = _numbers(result), _numbers(expected)
     if numbers is None:
         kind = "text" if "'" in show(result) else "not made of real numbers alone"
@@ -34,30 +34,29 @@ def form_fault(result: Any, expected: Any, exercise: Exercise) -> str | None:
 
 
 def _tuple_fault(
-    parts: list[Any], expected: tuple[Any, ...], exercise: Exercise
+    parts: list[Any], expected: tuple[Any, ...], atol: float
 ) -> str | None:
     if len(parts) != len(expected):
         return f"Return {len(expected)} values, separated by commas, not {len(parts)}."
-    if any(agree(order, expected, exercise) for order in permutations(parts)):
+    if any(agree(order, expected, atol) for order in permutations(parts)):
         return "These are the right values, in the wrong order."
     for place, (part, right) in enumerate(zip(parts, expected, strict=True), 1):
-        if fault := form_fault(part, right, exercise):
+        if fault := form_fault(part, right, atol):
             return f"Look at value {place} of the {len(parts)}. {fault}"
     return None
 
 
-def wrong_parts(result: Any, expected: Any, exercise: Exercise) -> str:
+def wrong_parts(result: Any, expected: Any, atol: float) -> str:
     """Return a line that says where the result is wrong, if some of it is right."""
     if isinstance(expected, tuple):
         pairs = list(zip(_parts(result), expected, strict=False))
-        wrong = [str(k) for k, p in enumerate(pairs, 1) if not agree(*p, exercise)]
+        wrong = [str(k) for k, p in enumerate(pairs, 1) if not agree(*p, atol)]
         if 0 < len(wrong) < len(pairs):
-            return (
-                f"Of the {len(pairs)} values, look at number {' and '.join(wrong)}.\n"
-            )
-    elif (
-        matches := _matches(result, expected, exercise)
-    ) is not None and matches.any():
+            places = " and ".join(wrong)
+            return f"Of the {len(pairs)} values, look at number {places}.\n"
+        return ""
+    matches = _matches(result, expected, atol)
+    if matches is not None and matches.any():
         first = np.argwhere(~matches)[0].tolist()
         count = f"{matches.sum()} of the {matches.size} entries"
         return f"You have {count} right. The first that differs is at {first}.\n"
@@ -99,12 +98,12 @@ def _numbers(value: Any) -> np.ndarray | None:
         return None
 
 
-def _matches(result: Any, expected: Any, exercise: Exercise) -> np.ndarray | None:
+def _matches(result: Any, expected: Any, atol: float) -> np.ndarray | None:
     """Say which entries are right, or return None if they cannot be paired."""
     ours, right = _numbers(result), _numbers(expected)
     if ours is None or right is None or ours.shape != right.shape:
         return None
-    return np.asarray(np.isclose(ours, right, rtol=exercise.rtol, atol=exercise.atol))
+    return np.asarray(np.isclose(ours, right, rtol=RTOL, atol=atol))
 
 
 def _shape(value: Any) -> str:

@@ -37,7 +37,7 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         expected = exercise.solution(*copy.deepcopy(trial.given))
         if isinstance(trial.result, Exception):
             return Feedback("wrong", _describe_error(exercise, answer, trial, trials))
-        if not agree(trial.result, expected, exercise):
+        if not agree(trial.result, expected, exercise.atol):
             return Feedback("wrong", _describe_miss(exercise, trial, expected, trials))
     for trial in trials:
         if name := _overwritten(exercise, trial):
@@ -118,10 +118,10 @@ def _describe_miss(
         f"{_inputs(exercise, trial)}your function returned\n    {show(trial.result)}\n"
     )
     slip = _slip(exercise, trials)
-    if not slip and (fault := form_fault(trial.result, expected, exercise)):
+    if not slip and (fault := form_fault(trial.result, expected, exercise.atol)):
         return report + fault
     report += f"and the right result is\n    {show(expected)}\n"
-    report += wrong_parts(trial.result, expected, exercise)
+    report += wrong_parts(trial.result, expected, exercise.atol)
     return f"{report}Hint: {slip or exercise.hint}"
 
 
@@ -129,12 +129,12 @@ def _slip(exercise: Exercise, trials: list[Trial]) -> str | None:
     """Name the slip that explains every result, if there is one."""
     for hint, slip in exercise.slips.items():
         pairs = ((trial.result, _run(slip, trial.given).result) for trial in trials)
-        if all(_same_outcome(ours, theirs, exercise) for ours, theirs in pairs):
+        if all(_same_outcome(ours, theirs, exercise.atol) for ours, theirs in pairs):
             return hint
     return None
 
 
-def _same_outcome(result: Any, slipped: Any, exercise: Exercise) -> bool:
+def _same_outcome(result: Any, slipped: Any, atol: float) -> bool:
     if isinstance(slipped, Exception):
         return type(result) is type(slipped)
-    return agree(result, slipped, exercise)
+    return agree(result, slipped, atol)

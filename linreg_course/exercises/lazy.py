@@ -17,5 +17,4 @@ class _LazyModule:
         return getattr(import_module(self._name), attribute)
 
 
-special = _LazyModule("scipy.special")
 stats = _LazyModule("scipy.stats")

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from linreg_course.exercises.feedback import Feedback
 from linreg_course.exercises.registry import Blank
 
+RTOL = 0.01
+
 
 class Band(NamedTuple):
     """What to say of a number from `low` to `high`."""
@@ -28,7 +30,7 @@ def bands(blank: Blank) -> list[Band]:
     verdicts += [(value, "wrong", words) for words, value in blank.slips.items()]
     verdicts += [(-blank.value, "wrong", "Check the sign.")]
     table = [
-        Band(*_around(value, 0 if whole else blank.rtol), status, words)
+        Band(*_around(value, 0 if whole else RTOL), status, words)
         for value, status, words in verdicts
     ]
     if not whole:
@@ -38,7 +40,7 @@ def bands(blank: Blank) -> list[Band]:
             for rounded in _two_digits(value)
         ]
         words = f"Not quite. Keep four digits until the last step. {blank.hint}"
-        table.append(Band(*_around(blank.value, 3 * blank.rtol), "wrong", words))
+        table.append(Band(*_around(blank.value, 3 * RTOL), "wrong", words))
     return [*table, Band(-math.inf, math.inf, "wrong", blank.hint)]
 
 

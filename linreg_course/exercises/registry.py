@@ -21,7 +21,6 @@ class Exercise:
     cases: Cases
     hint: str
     slips: Mapping[str, Answer]
-    rtol: float
     atol: float
 
 
@@ -29,7 +28,7 @@ class Exercise:
 class Blank:
     """One number that the student must find.
 
-    An integer must be met exactly, and any other `value` to within `rtol`.
+    An integer must be met exactly, and any other `value` to within 1%.
     `slips` maps what to say to the number that a usual mistake gives.
     """
 
@@ -37,7 +36,6 @@ class Blank:
     value: float
     hint: str
     slips: Mapping[str, float] = field(default_factory=dict)
-    rtol: float = 0.01
 
 
 Blanks = Callable[[], Mapping[str, Blank]]
@@ -59,7 +57,6 @@ def exercise(
     *,
     hint: str,
     slips: Mapping[str, Answer],
-    rtol: float = 1e-6,
     atol: float = 1e-9,
 ) -> Callable[[Answer], Answer]:
     """Make the decorated function the solution of the exercise with this label.
@@ -73,12 +70,12 @@ def exercise(
         What to say of a wrong answer that is none of the slips.
     slips
         The usual mistakes: what to say, and a function that makes the mistake.
-    rtol, atol
-        The error allowed. An answer by simulation needs five standard errors.
+    atol
+        The error allowed besides one part in a million. A tiny probability needs 0.
     """
 
     def register(solution: Answer) -> Answer:
-        _EXERCISES[label] = Exercise(solution, cases, hint, slips, rtol, atol)
+        _EXERCISES[label] = Exercise(solution, cases, hint, slips, atol)
         return solution
 
     return register
