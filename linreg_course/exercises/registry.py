@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -91,6 +92,7 @@ def numbers(label: str) -> Callable[[Blanks], Blanks]:
     return register
 
 
+@cache
 def all_exercises() -> Mapping[str, Exercise | Numbers]:
     """Return every checked exercise of the book, by label."""
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy import stats
+import scipy  # It loads scipy.stats, which is slow, only for a figure that uses it.
 
 import linreg_course as lc
 from linreg_course.interactive.live import LiveFigure
@@ -24,7 +24,7 @@ from linreg_course.interactive.shapes import (
 )
 from linreg_course.plots.style import BLUE, GREEN, GREY, INK, ORANGE, RED
 
-NORMAL_QUANTILE = float(stats.norm.ppf(0.975))
+NORMAL_QUANTILE = float(scipy.special.ndtri(0.975))
 
 
 def student() -> LiveFigure:
@@ -40,13 +40,13 @@ def student() -> LiveFigure:
     grid, log_df = np.linspace(-5, 5, 101), np.linspace(0, 2, 60)
 
     def compute(df: int) -> Values:
-        quantile = stats.t.ppf(0.975, df)
+        quantile = scipy.stats.t.ppf(0.975, df)
         return {
-            "density": stats.t.pdf(grid, df),
-            "tails_y": np.pad(stats.t.pdf(tail, df), 1),
+            "density": scipy.stats.t.pdf(grid, df),
+            "tails_y": np.pad(scipy.stats.t.pdf(tail, df), 1),
             "place": np.log10(df),
             "quantile": quantile,
-            "beyond": 200 * stats.t.sf(NORMAL_QUANTILE, df),
+            "beyond": 200 * scipy.stats.t.sf(NORMAL_QUANTILE, df),
         }
 
     densities = [
@@ -78,10 +78,10 @@ def student() -> LiveFigure:
         [Control("df", "degrees of freedom", options, 3)],
         constants={
             "grid": grid,
-            "normal": stats.norm.pdf(grid),
+            "normal": scipy.stats.norm.pdf(grid),
             "tails_x": np.column_stack([-outline, outline]),
             "log_df": log_df,
-            "quantiles": stats.t.ppf(0.975, 10**log_df),
+            "quantiles": scipy.stats.t.ppf(0.975, 10**log_df),
         },
     )
     return LiveFigure(scene)
@@ -157,7 +157,7 @@ def cochran() -> LiveFigure:
         constants={
             "edges": edges.repeat(2),
             "grid": grid,
-            "chi2": stats.chi2.pdf(grid, n - 1),
+            "chi2": scipy.stats.chi2.pdf(grid, n - 1),
         },
     )
     return LiveFigure(scene)
@@ -178,7 +178,7 @@ def intervals() -> LiveFigure:
     for n in sizes:
         x = np.linspace(-1, 1, n)
         fits[n] = lc.ols_many(x, x + rng.normal(0, 0.5, (100, n)))
-    quantiles = {n: {"Student": stats.t.ppf(0.975, n - 2)} for n in sizes}
+    quantiles = {n: {"Student": scipy.stats.t.ppf(0.975, n - 2)} for n in sizes}
 
     def height(slope: Any) -> Any:
         return np.arcsinh((slope - 1) / 0.7)
@@ -196,7 +196,7 @@ def intervals() -> LiveFigure:
             "flag": np.where(miss, height(-19), np.nan),
             "quantile": quantile,
             "misses": miss[:count].sum(),
-            "rate": 200 * stats.t.sf(quantile, n - 2),
+            "rate": 200 * scipy.stats.t.sf(quantile, n - 2),
         }
 
     upright = ["sample", "sample"]
@@ -337,11 +337,11 @@ def group_means() -> LiveFigure:
     ]
     statistic = warped_axis("F", np.log1p, -0.1, 260, [0, 1, 3, 10, 30, 100])
     places, grid = np.array([1, 2, 3]), np.linspace(0, statistic.high, 97)
-    tail = np.linspace(np.log1p(stats.f.ppf(0.95, 2, 15)), statistic.high, 40)
+    tail = np.linspace(np.log1p(scipy.stats.f.ppf(0.95, 2, 15)), statistic.high, 40)
 
     def density(place: np.ndarray) -> np.ndarray:
         """That of log(1 + F), so that areas on the screen are probabilities."""
-        return stats.f.pdf(np.expm1(place), 2, 15) * np.exp(place)
+        return scipy.stats.f.pdf(np.expm1(place), 2, 15) * np.exp(place)
 
     reach = (1, 3), (3, 8)
     scene = Scene(

@@ -1,7 +1,7 @@
 """Live figures about building a model: adjustment, powers, penalties, calibration."""
 
 import numpy as np
-from scipy import stats
+import scipy  # It loads scipy.stats, which is slow, only for a figure that uses it.
 
 import linreg_course as lc
 from linreg_course.interactive.live import LiveFigure
@@ -72,7 +72,7 @@ def box_cox() -> LiveFigure:
     volume, sizes = trees["volume"].to_numpy(), trees[["diameter", "height"]].to_numpy()
     designs = {"as measured": sizes, "logarithms": np.log(sizes)}
     powers = steps(-0.5, 1.2, 0.05)
-    responses = np.array([stats.boxcox(volume, power) for power in powers])
+    responses = np.array([scipy.stats.boxcox(volume, power) for power in powers])
     jacobian = (np.array(powers) - 1) * np.log(volume).sum()
     fits = {name: lc.ols_many(X, responses) for name, X in designs.items()}
 
@@ -86,7 +86,7 @@ def box_cox() -> LiveFigure:
             "profile": profile,
             "here": profile[at],
             "at": power,
-            "cutoff": profile.max() - stats.chi2.ppf(0.95, 1) / 2,
+            "cutoff": profile.max() - scipy.stats.chi2.ppf(0.95, 1) / 2,
         }
 
     residual_marks = [
@@ -204,8 +204,8 @@ def conformal() -> LiveFigure:
     z = rng.standard_normal(u.size)
     noises = {
         "Gaussian": z,
-        "skewed": stats.expon.isf(stats.norm.sf(z)) - 1,
-        "uniform": 12**0.5 * (stats.norm.cdf(z) - 0.5),
+        "skewed": scipy.stats.expon.isf(scipy.stats.norm.sf(z)) - 1,
+        "uniform": 12**0.5 * (scipy.stats.norm.cdf(z) - 0.5),
         "fanning": z * u * 0.03**0.5,
     }
     train, calibrate, new = slice(1000), slice(1000, 20_999), slice(21_000, None)
