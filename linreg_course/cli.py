@@ -11,6 +11,7 @@ from linreg_course import __version__
 from linreg_course.handouts import folder as files
 from linreg_course.handouts.copies import Edition, chapter_number, shipped
 from linreg_course.handouts.update import Damaged, Foreign
+from linreg_course.printing import say
 
 
 def init(folder: Path, chapters: list[int], solutions: bool, exercises: bool) -> None:
@@ -72,9 +73,9 @@ def _quote(folder: Path) -> str:
 
 def _say(line: str) -> None:
     """Print a line. An old console or a closed pipe is no reason to stop the work."""
-    encoding = sys.stdout.encoding or "utf-8"
     try:
-        print(line.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        say(line)
+        sys.stdout.flush()
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 

@@ -1,4 +1,4 @@
-"""Print the verdicts of checks on any terminal."""
+"""Print verdicts and messages on any terminal."""
 
 import sys
 

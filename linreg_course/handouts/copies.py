@@ -59,6 +59,11 @@ def exercise_of(cell: Cell) -> str:
     return cell["metadata"].get("exercise", "")
 
 
+def homes(book: dict[str, Notebook]) -> dict[str, str]:
+    """Return the name of the notebook that holds each exercise, by label."""
+    return {exercise_of(cell): name for name in book for cell in book[name]["cells"]}
+
+
 def is_solution(cell: Cell) -> bool:
     return "solution" in cell["metadata"].get("tags", [])
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from linreg_course.handouts.copies import (
     Edition,
     Notebook,
+    homes,
     is_solution,
     student_copy,
     text,
@@ -58,21 +59,24 @@ def update(path: Path, book: dict[str, Notebook]) -> str:
     copy.parent.mkdir(exist_ok=True)
     _write(copy, content, like=path)
     _write(path.resolve(), _encode(notebook), like=path)
-    return f"updated {path} ({_changes(worked.notebook, notebook)})"
+    return f"updated {path} {_changes(worked.notebook, notebook, homes(book))}"
 
 
-def _changes(old: Notebook, new: Notebook) -> str:
+def _changes(old: Notebook, new: Notebook, home: dict[str, str]) -> str:
     known = {(cell.get("id"), text(cell)) for cell in old["cells"]}
     texts = {source for _, source in known}
     cells = [cell for cell in new["cells"] if (cell["id"], text(cell)) not in known]
     clashes = sum(text(cell) == CHANGED for cell in cells)
     moved = [c["id"].removeprefix(MOVED) for c in cells if c["id"].startswith(MOVED)]
     fresh = sum(text(cell) not in {*texts, CHANGED} for cell in cells) - len(moved)
-    changes = [f"new or changed cells: {fresh}"]
+    counts = f"new or changed cells: {fresh}"
     if clashes:
-        changes.append(f"changed by both you and the book, and both kept: {clashes}")
-    changes += [f"{label} left the chapter: your work is at the end" for label in moved]
-    return "; ".join(changes)
+        counts += f"; changed by both you and the book, and both kept: {clashes}"
+    lines = [f"({counts})"]
+    for label in moved:
+        fate = f"moved to {home[label]}" if label in home else "left the book"
+        lines.append(f"{label} has {fate}; your work is at the end of this notebook")
+    return "\n        ".join(lines)
 
 
 def _encode(notebook: Notebook) -> bytes:

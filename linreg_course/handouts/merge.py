@@ -9,7 +9,13 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
-from linreg_course.handouts.copies import Cell, digest, exercise_of, text
+from linreg_course.handouts.copies import (
+    Cell,
+    chapter_number,
+    digest,
+    exercise_of,
+    text,
+)
 
 CHANGED = (
     "*You edited the next cell, and the book has since changed or dropped it. "
@@ -121,8 +127,12 @@ def _moved_note(label: str, home: str | None) -> Cell:
     words = "The book has dropped the next exercise."
     if home:
         link = f"[{home}]({home}.ipynb#cell-id={label})"
-        words = f"The next exercise is now in {link}."
-    source = f"## No longer in this chapter\n\n*{words} Your work on it stays here.*"
+        command = f"`linreg-course init DIR {chapter_number(home)}`"
+        words = f"The next exercise is now in {link}; {command} adds that notebook."
+    source = (
+        f"## No longer in this chapter\n\n*{words} Your work stays here, under the "
+        "old text, whose numbers are those of the old edition.*"
+    )
     return _markdown(source) | {"id": MOVED + label}
 
 

@@ -12,7 +12,7 @@ from linreg_course.handouts.copies import (
     Edition,
     Notebook,
     digest,
-    exercise_of,
+    homes,
     is_solution,
     student_copy,
 )
@@ -100,8 +100,7 @@ def updated(worked: Worked, book: dict[str, Notebook]) -> Notebook | None:
     record, old = fresh["metadata"][RECORD], worked.notebook
     if record["cells"] == old["metadata"].get(RECORD, {}).get("cells"):
         return None
-    homes = {exercise_of(c): name for name in book for c in book[name]["cells"]}
     return fresh | {
-        "cells": merge(old["cells"], worked.given, fresh["cells"], homes),
+        "cells": merge(old["cells"], worked.given, fresh["cells"], homes(book)),
         "metadata": fresh["metadata"] | old["metadata"] | {RECORD: record},
     }

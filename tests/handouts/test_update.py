@@ -240,6 +240,22 @@ def test_an_answer_and_outputs_stay_when_an_editor_has_dropped_the_ids(tmp_path)
     assert len(cells) == len(student_copy(BOOK[NAME])["cells"])
 
 
+def test_work_on_an_exercise_that_moved_is_kept_and_its_new_place_named(
+    tmp_path, capsys
+):
+    notebook = first_edition("15-assumptions-fail")
+    notebook["cells"][place(notebook["cells"], "def weighted_fit")]["source"] = "mine()"
+    path = save(tmp_path, "15-assumptions-fail", notebook)
+    main(["update", str(tmp_path)])
+    said = capsys.readouterr().out
+    assert "ex-weighted-fit has moved to 18-likelihood; your work is at the end" in said
+    assert "ex-cluster-sandwich" not in said  # It moved too, but held no work.
+    signpost, exercise, answer = map(text, load(path)["cells"][-3:])
+    assert "(18-likelihood.ipynb#cell-id=ex-weighted-fit)" in signpost
+    assert "`linreg-course init DIR 18`" in signpost
+    assert "(A weighted fit)" in exercise and answer == "mine()"
+
+
 def from_the_future():
     notebook = student_copy(BOOK[NAME])
     notebook["metadata"][RECORD].update(version="99.0", cells=[])
