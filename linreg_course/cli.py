@@ -26,8 +26,9 @@ def init(folder: Path, chapters: list[int], solutions: bool, exercises: bool) ->
         number = chapter_number(name)
         if number in (0, *(chapters or numbers)):
             edition = Edition(name, solutions, exercises) if number else Edition(name)
-            report += (line := files.hand_out(folder, edition, book))
+            line = files.hand_out(folder, edition, book)
             _say(line)
+            report += line
     if files.NO_SOLUTIONS in report:
         _say(
             "Your notebooks are never overwritten. For the solutions, name a new "

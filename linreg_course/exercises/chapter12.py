@@ -60,7 +60,7 @@ def odds_by_hand() -> dict[str, Blank]:
         ),
         "estimate": Blank(
             "Estimate of Rₙ",
-            float(np.mean(h / (1 - h))),
+            np.mean(h / (1 - h)),
             hint="Turn each leverage into its odds h/(1 − h), and average.",
             slips={
                 "Take the odds first, and average afterwards.": d / (n + 1 - d),

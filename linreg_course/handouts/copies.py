@@ -30,7 +30,7 @@ class Edition:
 
     @property
     def file_name(self) -> str:
-        return f"{self.name}{'-exercises' * self.exercises_only}.ipynb"
+        return self.name + ("-exercises.ipynb" if self.exercises_only else ".ipynb")
 
 
 def shipped() -> dict[str, Notebook]:

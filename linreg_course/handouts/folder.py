@@ -43,7 +43,9 @@ def _remarks(path: Path, wanted: Edition, book: dict[str, Notebook]) -> list[str
             remarks.append(OUT_OF_DATE)
     except (Damaged, Foreign, OSError) as reason:
         remarks.append(str(reason))
-    return remarks + [NO_SOLUTIONS] * (wanted.solutions and not has_solutions)
+    if wanted.solutions and not has_solutions:
+        remarks.append(NO_SOLUTIONS)
+    return remarks
 
 
 def update(path: Path, book: dict[str, Notebook]) -> str:

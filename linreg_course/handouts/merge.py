@@ -178,7 +178,9 @@ def _yours(work: list[Held]) -> list[Cell]:
     """Return cells that are now the student's alone. An edited one gets a note."""
     cells = []
     for one in work:
-        cells += [_markdown(CHANGED)] * bool(one.origin) + [_disowned(one)]
+        if one.origin:
+            cells.append(_markdown(CHANGED))
+        cells.append(_disowned(one))
     return cells
 
 

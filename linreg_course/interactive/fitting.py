@@ -235,12 +235,7 @@ def collinearity() -> LiveFigure:
         compute,
         [
             Panel(Axis("first column", -3, 3), Axis("second column", -3, 3), rows, 1),
-            Panel(
-                Axis("first slope", -2, 4),
-                Axis("second slope", -2, 4),
-                cloud,
-                1,
-            ),
+            Panel(Axis("first slope", -2, 4), Axis("second slope", -2, 4), cloud, 1),
         ],
         [
             ("variance inflation", "inflation", 1),

@@ -42,7 +42,7 @@ def tabulate(scene: Scene) -> Values:
         )
 
     table = {}
-    for name in frames[place]:
+    for name in scene.compute(**scene.start):
         by = [k for k in range(len(controls)) if changes(name, k)]
         cells = {",".join(str(at[k]) for k in by): frames[at][name] for at in frames}
         table[name] = {"by": by, "cells": cells}

@@ -38,14 +38,14 @@ def draw_mark(axes: Axes, mark: Mark, values: Values) -> Artist:
     """Draw one mark, and return what stands for it in a legend."""
     x, y = vertices(mark, values)
     size = mark.size * POINTS_PER_PIXEL
+    if mark.kind == "area":
+        inside = to_rgba(mark.colour, mark.opacity)
+        return axes.fill(x, y, fc=inside, ec=mark.colour, lw=size, zorder=2)[0]
     style: Values = {"color": mark.colour, "zorder": 2}
     if mark.kind == "text":
         return axes.text(
             x[0, 0], y[0, 0], mark.label, ha="center", va="center", **style
         )
-    if mark.kind == "area":
-        style |= {"facecolor": to_rgba(mark.colour, mark.opacity), "lw": size}
-        return axes.fill(x, y, edgecolor=style.pop("color"), **style)[0]
     if mark.kind == "dots":
         style |= {"marker": "o", "ms": 2 * size, "mew": 0, "ls": ""}
     else:
