@@ -21,7 +21,7 @@ def probability(value: Any, name: str) -> float:
 
 def choice(value: Any, name: str, options: Sequence[Any]) -> Any:
     """Require one of a few options."""
-    if isinstance(value, np.ndarray) or value not in options:
+    if getattr(value, "ndim", 0) or value not in options:
         raise ValueError(f"{name} must be one of {listing(options)}, not {value!r}.")
     return value
 

@@ -2,7 +2,7 @@
 
 import datetime
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_LEVELS = 1_000
+SINGLE, DOUBLE = 2.0**-23, 2.0**-52  # the precisions of floats
 DATE_TYPES = (
     datetime.date,
     datetime.time,
@@ -25,6 +26,8 @@ DATE_TYPES = (
 
 def as_array(values: Any, name: str) -> np.ndarray:
     """Convert to an array, in which what was masked becomes NaN or None."""
+    if isinstance(values, list | tuple) and np.ma.MaskedArray in map(type, values):
+        values = [as_array(row, name) for row in values]
     if np.ma.isMaskedArray(values):
         blank: Any = np.nan if values.dtype.kind in "biuf" else None
         return np.where(np.ma.getmaskarray(values), blank, values.data)
@@ -94,16 +97,16 @@ def gaps(values: Any) -> np.ndarray:
     """Mark what is missing or infinite, in labels, numbers or a stack of columns."""
     if is_categorical(values):
         return values.codes < 0
-    gap = ~np.isfinite(values)
-    return gap.any(axis=0) if gap.ndim > 1 else gap
+    finite = np.isfinite(values)
+    return ~finite.all(axis=0) if finite.ndim > 1 else ~finite
 
 
 def precision_of(column: Any) -> float:
     """Return the relative rounding error of the column's entries."""
     single = column.dtype.kind == "f" and column.dtype.itemsize <= 4
     if single and (np.nan_to_num(numbers(column, "")) % 1).any():
-        return 2.0**-23
-    return 2.0**-52  # whole numbers are taken to be exact
+        return SINGLE
+    return DOUBLE  # whole numbers are taken to be exact
 
 
 def numbers(column: Any, name: str, advice: str = "") -> np.ndarray:
@@ -128,9 +131,9 @@ def numbers(column: Any, name: str, advice: str = "") -> np.ndarray:
 def _integers_that_fit(floats: np.ndarray, name: str) -> np.ndarray:
     """Refuse integers, such as nanoseconds since 1970, that floats have blurred."""
     large = floats[np.abs(floats) > 2.0**53]
-    if len(large) and np.spacing(np.abs(large).max()) > 1e-6 * np.ptp(
-        floats[~np.isnan(floats)]
-    ):
+    if not len(large):
+        return floats
+    if np.spacing(np.abs(large).max()) > 1e-6 * (np.nanmax(floats) - np.nanmin(floats)):
         raise ValueError(
             f"Column {name!r} holds integers too large for floating point to keep "
             "their differences. Subtract the smallest from all of them first."
@@ -142,15 +145,18 @@ def _objects_as_numbers(entries: np.ndarray, name: str, advice: str) -> np.ndarr
     import pandas as pd
 
     absent = pd.isna(entries)
-    for kind in set(map(type, entries[~absent])):
+    kinds = set(map(type, entries[~absent]))
+    for kind in kinds:
         if issubclass(kind, DATE_TYPES + (pd.Period,)):
             raise text.date_error(name, advice)
         if not issubclass(kind, Real | Decimal | np.bool_):
             raise ValueError(
                 f"Column {name!r} holds values of type {kind.__name__}. "
-                "Convert them to real numbers."
+                f"Convert them to real numbers.{advice}"
             )
-    return np.where(absent, np.nan, entries).astype(float)
+    floats = np.where(absent, np.nan, entries).astype(float)
+    whole = all(issubclass(kind, Integral) for kind in kinds)
+    return _integers_that_fit(floats, name) if whole else floats
 
 
 def labels(column: Any, name: str) -> "pd.Categorical":
@@ -161,12 +167,8 @@ def labels(column: Any, name: str) -> "pd.Categorical":
         factor = pd.Categorical(column)
     except TypeError as error:
         raise ValueError(f"Column {name!r} must hold text or numbers.") from error
-    blank = [level for level in _open_to_slips(factor) if _is_blank(level)]
+    blank = [level for level in _open_to_slips(factor) if text.is_blank(level)]
     return factor.remove_categories(blank) if blank else factor
-
-
-def _is_blank(level: Any) -> bool:
-    return not level.strip() if isinstance(level, str) else level in (np.inf, -np.inf)
 
 
 def used_levels(factor: "pd.Categorical", name: str, meant: bool) -> "pd.Categorical":

@@ -39,6 +39,11 @@ class Expression:
     def columns(self) -> list[str]:
         return _columns(self.tree)
 
+    @property
+    def function(self) -> str | None:
+        """The name of the outermost function, if it is a call."""
+        return ast.unparse(self.tree.func) if isinstance(self.tree, ast.Call) else None
+
     def arguments_of(self, *names: str) -> list["Expression"]:
         """Return what the named functions are applied to, innermost first."""
         calls = [node for node in ast.walk(self.tree) if isinstance(node, ast.Call)]

@@ -16,7 +16,7 @@ from .expressions import Expression, column, columns_in
 from .messages import listing
 from .sample import Sample
 from .syntax import Parser, Term, expressions_in, title
-from .transforms import MAX_ENTRIES, TRANSFORMS
+from .transforms import LINEAR, MAX_ENTRIES, TRANSFORMS
 
 
 def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> Sample:
@@ -40,7 +40,7 @@ def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> 
 
     memory: dict[Expression, Any] = defaultdict(dict)
     values = _evaluate(every, clean, memory, rows[kept])
-    y = columns.as_column(functions.as_floats(values.pop(response)).T, response.text)
+    y = _response(values.pop(response), response.text)
     for e, value in values.items():
         if isinstance(value, pd.Categorical) and e.text not in clean:
             values[e] = columns.used_levels(value, e.text, meant=True)
@@ -49,13 +49,13 @@ def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> 
     tables.require_enough_rows(len(y), len(names))
     return FormulaSample(
         design.build(layout, values, len(y)),
-        np.array(y),
+        y,
         tables.positive_weights(weights, rows, kept),
         names,
         response.text,
         rows,
         kept,
-        precision=np.array([columns.precision_of(source.get(x, y)) for x in names]),
+        precision=_precision(names, values, source, clean),
         terms=spans,
         named=True,
         layout=layout,
@@ -164,7 +164,7 @@ def _essence(factors: Any) -> set[str]:
 
 
 def _without_C(e: Expression) -> str:
-    return e.arguments_of("C")[-1].text if e.spelling.startswith("C(") else e.text
+    return e.arguments_of("C")[-1].text if e.function == "C" else e.text
 
 
 def _in_C(expressions: Iterable[Expression]) -> list[Expression]:
@@ -233,6 +233,27 @@ def _evaluate(
     values = {e: e.evaluate(clean, memory[e]) for e in expressions}
     tables.complete_rows([(e.text, value) for e, value in values.items()], rows)
     return values
+
+
+def _response(value: Any, name: str) -> np.ndarray:
+    if isinstance(value, pd.Categorical) and not functions.is_boolean(value):
+        raise ValueError(f"The response {name} is a factor, but must hold numbers.")
+    return columns.as_column(functions.as_floats(value).T, name).copy()
+
+
+def _precision(
+    names: tuple[str, ...], values: dict[Expression, Any], source: Any, clean: Any
+) -> np.ndarray:
+    """Return the relative rounding error that each column owes to the data."""
+    known = {name: columns.precision_of(given) for name, given in source.items()}
+    for e, value in values.items():
+        if e.function in LINEAR and e.arguments_of(*LINEAR) == [column(e.columns[0])]:
+            # Taking away the mean leaves the rounding errors, beside smaller numbers.
+            x = functions.as_floats(clean[e.columns[0]])
+            if np.ptp(x):
+                growth = np.abs(x).max() / np.ptp(x) * np.ptp(value) / abs(value).max()
+                known[e.text] = known[e.columns[0]] * growth
+    return np.array([known.get(name, columns.DOUBLE) for name in names])
 
 
 def _name_columns(

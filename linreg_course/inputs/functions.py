@@ -90,9 +90,14 @@ def _compare(relation: Any, a: Any, b: Any) -> Any:
     """Compare numbers as they are, and labels by their places among the levels."""
     if not (factors := [x for x in (a, b) if _is_text(x) and not isinstance(x, str)]):
         return row_by_row(relation, [a, b])
-    if relation not in (np.equal, np.not_equal) and not all(f.ordered for f in factors):
-        raise ValueError("labels have no order. Use ==, != or np.isin.")
+    factors.sort(key=lambda f: len(f.categories), reverse=True)
     levels = list(dict.fromkeys(x for f in factors for x in f.categories))
+    if relation not in (np.equal, np.not_equal):
+        if not all(f.ordered for f in factors):
+            raise ValueError("labels have no order. Use ==, != or np.isin.")
+        most, fewest = list(factors[0].categories), list(factors[-1].categories)
+        if [x for x in most if x in fewest] != fewest:
+            raise ValueError("their levels differ. Compute it as a column first.")
     sides = [columns.as_column(x, "") for x in (a, b)]
     codes = [columns.recode(columns.labels(x, ""), levels).codes for x in sides]
     return row_by_row(relation, [np.where(c < 0, np.nan, c) for c in codes])

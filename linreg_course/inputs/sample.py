@@ -1,6 +1,6 @@
 """Turn arrays and DataFrames into the design and the response of a fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,7 +61,7 @@ class Sample:
     def encode(self, new: Any) -> np.ndarray:
         """Turn new data into rows like those of X: by name if both sides have names."""
         names = list(self.terms)
-        if self.named or not hasattr(new, "iloc"):
+        if self.named or isinstance(new, Mapping):
             new = tables.as_table(new, names)
         keys = tables.column_keys(new) if names else None
         by_name = self.named or isinstance(new, dict) or set(names) <= set(keys or [])
@@ -134,16 +134,20 @@ def read_arrays(
     intercept = bool(choice(intercept, "intercept", (True, False)))
     names, source, named = _predictors(X)
     all_names = tables.distinct(("Intercept",) * intercept + names)
-    y = _responses(y) if many else columns.as_column(y, "y", " The order is ols(X, y).")
-    response = _name_of(y, "y")
     parts = list(source.items()) if isinstance(source, dict) else [("X", source)]
-    parts.append(("each row of Y", y.T) if many else ("y", y))
+    if many:
+        y, labelled = _responses(y)
+        parts += [("each row of Y", part) for part in labelled]
+    else:
+        y = columns.as_column(y, "y", " The order is ols(X, y).")
+        parts.append(("y", y))
+    response = _name_of(y, "y")
     weights = tables.weights_column(weights, None)
     rows = tables.common_rows(parts, weights)
     tables.require_enough_rows(len(rows), len(all_names))
 
     design, precision = _design(source, names, intercept, len(rows), fitting=True)
-    y = np.array(y if many else columns.numbers(y, response), dtype=float, order="C")
+    y = np.array(columns.numbers(y, response), order="C")
     suspects = [*_suspects(design, all_names), (response, y)]
     kept = tables.complete_rows(suspects, rows, None if many else missing, weights)
     if not kept.all():
@@ -193,7 +197,7 @@ def read_groups(
 
 def _name_of(column: Any, default: str) -> str:
     name = getattr(column, "name", None)
-    return default if name is None else str(name)
+    return default if name is None else str(name) or default
 
 
 def _predictors(X: Any) -> tuple[tuple[str, ...], Any, bool]:
@@ -201,10 +205,11 @@ def _predictors(X: Any) -> tuple[tuple[str, ...], Any, bool]:
     if keys := tables.column_keys(X):
         names = tuple(map(str, keys))
         return names, tables.select(X, names), True
+    name = _name_of(X, "")
+    is_series = any(t.__name__ == "Series" for t in type(X).mro())  # pandas or polars
     X = columns.from_other_libraries(X)
-    if hasattr(X, "iloc") and X.ndim == 1 or columns.is_categorical(X):
-        name = _name_of(X, "x")
-        return (name,), {name: X}, getattr(X, "name", None) is not None
+    if is_series or columns.is_categorical(X):
+        return (name or "x",), {name or "x": columns.as_column(X, "X")}, bool(name)
     matrix = columns.as_array(X, "X")
     if matrix.ndim not in (1, 2):
         raise ValueError(
@@ -215,14 +220,18 @@ def _predictors(X: Any) -> tuple[tuple[str, ...], Any, bool]:
     return tuple(f"x{j + 1}" for j in range(matrix.shape[1])), matrix, False
 
 
-def _responses(Y: Any) -> np.ndarray:
+def _responses(Y: Any) -> tuple[np.ndarray, list[Any]]:
+    """Return Y as an array, and the columns in it to align with the rows of X."""
+    labelled = [row for row in Y if hasattr(row, "iloc")] if isinstance(Y, list) else []
+    if hasattr(Y, "iloc"):
+        labelled = [Y.T]
     Y = columns.as_array(Y, "Y")
     if Y.ndim != 2 or not len(Y) or Y.dtype.kind not in "biuf":
         raise ValueError(
             "Y must be an array of numbers with one replication in each row, but has "
             f"shape {Y.shape} and dtype {Y.dtype}. For a single response, use ols."
         )
-    return Y
+    return Y, [Y.T, *labelled]
 
 
 def _design(

@@ -49,21 +49,28 @@ def _absent(name: str, known: list[str]) -> str:
 
 
 def as_table(new: Any, names: Sequence[str]) -> Any:
-    """Turn a row or a named column of a DataFrame, or a list of dicts, into a dict.
+    """Turn a row or a named column of a DataFrame, or a list of rows, into a dict.
 
     In a dict, a single value stands for every row. Anything else stays as it is.
     """
     if hasattr(new, "iloc") and new.ndim == 1:
         is_row = any(name in new.index for name in names)
-        if isinstance(new.name, str) and not is_row:
-            return {new.name: new}
-        return new.to_dict() if is_row or len(names) > 1 else new
-    if isinstance(new, list) and new and all(isinstance(r, Mapping) for r in new):
-        return {key: [row.get(key) for row in new] for key in new[0]}
+        if is_row or (len(names) > 1 and not isinstance(new.name, str)):
+            return as_table(new.to_dict(), names)
+        return new if new.name is None else {new.name: new}
+    if hasattr(new, "_asdict"):  # a named tuple, as itertuples gives
+        new = new._asdict()
+    elif isinstance(new, list) and new and all(map(_has_names, new)):
+        rows = [row._asdict() if hasattr(row, "_asdict") else row for row in new]
+        new = {key: [row.get(key) for row in rows] for key in dict(rows[0])}
     if isinstance(new, Mapping):
         m = max((len(v) for v in new.values() if np.ndim(v)), default=1)
         return {key: v if np.ndim(v) else [v] * m for key, v in new.items()}
     return new
+
+
+def _has_names(row: Any) -> bool:
+    return hasattr(row, "keys") or hasattr(row, "_asdict")
 
 
 def index_of(data: Any) -> Any:

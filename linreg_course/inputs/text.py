@@ -1,6 +1,7 @@
 """Notice text that is not what it seems: numbers, dates, or mistyped labels."""
 
 import calendar
+import math
 import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
@@ -33,7 +34,7 @@ def refuse_slips(levels: list[Any], name: str, meant: bool) -> None:
         "formula, or with pandas.Categorical(...)."
     )
     twins = [group for group in spellings.values() if len(group) > 1]
-    if mixed := [g for g in twins if not all(isinstance(x, str) for x in g)]:
+    if mixed := [g for g in twins if not all(isinstance(x, str | bytes) for x in g)]:
         raise ValueError(
             f"Column {name!r} has labels that differ only in type or rounding: "
             f"{listing(mixed[0])}. Round them, or read the column as text, with "
@@ -45,7 +46,7 @@ def refuse_slips(levels: list[Any], name: str, meant: bool) -> None:
             f"stop: {listing(sum(twins, []))}. If they are one, clean the column, as "
             f"with .str.strip().str.lower(). {declare}"
         )
-    markers = [x for x in levels if isinstance(x, str) and _is_marker(x)]
+    markers = [x for x in levels if isinstance(x, str | bytes) and _is_marker(x)]
     if markers and not meant and not (markers == ["-"] and "+" in levels):
         raise ValueError(
             f"Column {name!r} has the label {listing(markers)}. If that marks a "
@@ -53,12 +54,28 @@ def refuse_slips(levels: list[Any], name: str, meant: bool) -> None:
         )
 
 
-def _is_marker(label: str) -> bool:
-    return bool(re.fullmatch(MISSING, label.strip()))
+def is_blank(level: Any) -> bool:
+    """Say whether a label shows nothing, or is infinite."""
+    if isinstance(level, str | bytes):
+        return not any(map(str.isprintable, "".join(_as_text(level).split())))
+    return level in (math.inf, -math.inf)
+
+
+def _as_text(label: Any) -> str:
+    """The readers of SAS and ARFF files give bytes."""
+    return (
+        label.decode(errors="backslashreplace")
+        if isinstance(label, bytes)
+        else str(label)
+    )
+
+
+def _is_marker(label: Any) -> bool:
+    return bool(re.fullmatch(MISSING, _as_text(label).strip()))
 
 
 def _plain_spelling(level: Any) -> str:
-    text = f"{level:.15g}" if isinstance(level, float) else str(level)
+    text = f"{level:.15g}" if isinstance(level, float) else _as_text(level)
     words = normalize("NFKC", text).casefold().split()
     text = "".join(filter(str.isprintable, "".join(words)))
     return text.rstrip(".,;").removesuffix(".0")
@@ -68,7 +85,7 @@ def refuse_disguised(
     column: Any, factor: "pd.Categorical", name: str, advice: str
 ) -> None:
     """Refuse text with many labels that hold digits, or with mostly bare numbers."""
-    labels = [str(x)[:60] for x in factor.categories if not _is_marker(str(x))]
+    labels = [_as_text(x)[:60] for x in factor.categories if not _is_marker(x)]
     numeric = [x for x in labels if re.search(r"\d", x)]
     many = len(numeric) >= MANY or len(numeric) > max(len(factor) / 2, 2)
     bare = [x for x in numeric if re.fullmatch(rf"{DATE}|\W*{DIGITS}\W*", x)]

@@ -64,8 +64,10 @@ def basis(name: str, state: Any, x: np.ndarray, *args: Any, **options: Any) -> A
         settings["knots"] = sorted(settings["knots"])
     if not state:
         _check_size(x, settings)
-    state["checked"] = True
-    values = TRANSFORMS[name](x, **settings, _state=state)
+        # Orthonormal polynomials know no units, but their powers could overflow.
+        unitless = name == "poly" and not settings.get("raw")
+        state["unit"] = 2.0 ** np.frexp(np.ptp(x))[1] if unitless else 1.0
+    values = TRANSFORMS[name](x / state["unit"], **settings, _state=state)
     if isinstance(values, dict):
         return np.array(list(values.values()))
     return np.array(values).T
@@ -83,9 +85,9 @@ def _check_size(x: np.ndarray, settings: dict[str, Any]) -> None:
             )
 
 
-TRANSFORMS: dict[str, Callable[..., np.ndarray]] = {
+LINEAR: dict[str, Callable[..., np.ndarray]] = {
     "center": partial(scale, center=True, scale=False),
     "scale": scale,
     "standardize": partial(scale, ddof=0),
-    **{name: partial(basis, name) for name in ("poly", "bs", "cr", "cc")},
 }
+TRANSFORMS = LINEAR | {x: partial(basis, x) for x in ("poly", "bs", "cr", "cc")}

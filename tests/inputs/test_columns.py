@@ -96,8 +96,9 @@ def test_dates_and_durations_are_refused(enter):
 def test_what_floats_would_distort_is_refused(enter):
     with pytest.raises(ValueError, match="'v' holds values of type complex"):
         enter(np.add(x, 1j))
-    with pytest.raises(ValueError, match="'v' holds integers too large"):
-        enter(1000 * np.array(x, dtype="int64") + 17 * 10**17)
+    for dtype in "int64", "Int64", object:
+        with pytest.raises(ValueError, match="'v' holds integers too large"):
+            enter(pd.Series([1000 * k + 17 * 10**17 for k in x], dtype=dtype))
 
 
 @pytest.mark.parametrize("dtype", [object, "string", "category"])

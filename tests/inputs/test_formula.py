@@ -27,6 +27,7 @@ notebook_variable = np.arange(4)
         ("y ~ x z", "Cannot read the formula"),
         ("y ~ x + y", "also a predictor"),
         ("g ~ x", "'g' holds text"),
+        ("C(z) ~ x", r"response C\(z\) is a factor"),
         ("y ~ 0", "no columns"),
         ("y ~ notebook_variable", "no column 'notebook_variable'"),
         ("y ~ center(notebook_variable)", "no column 'notebook_variable'"),

@@ -120,6 +120,33 @@ def test_a_boolean_is_a_factor_whose_contrast_keeps_its_name(dtype):
     assert_allclose(fit.predict({"x": 1, "a": 1}), fit.fitted[:1])
 
 
+def test_ordered_factors_are_compared_in_their_order_whichever_levels_occur():
+    def compared(p, q):
+        p, q = (pd.Categorical(list(v), list("LMH"), ordered=True) for v in (p, q))
+        return lc.lm("y ~ I(p < q)", D.assign(p=p, q=q)).X[:, 1].tolist()
+
+    assert compared("LHLHLHLH", "MMHLLMHH") == [1, 0, 1, 0, 0, 0, 1, 0]
+    with pytest.raises(ValueError, match="levels differ"):
+        compared("LHLHLHLH", "MMLLLMLL")
+
+
+@pytest.mark.parametrize("function", ["center", "scale", "standardize"])
+@pytest.mark.parametrize(("dtype", "offset"), [("float32", 0), ("float64", 1e6)])
+def test_centring_hides_no_sum_that_is_exact_to_rounding(function, dtype, offset):
+    p, q = x / 10 + offset, np.sqrt(D.y)
+    data = pd.DataFrame({"p": p, "q": q, "r": p + q, "y": D.y}, dtype=dtype)
+    formula = f"y ~ {function}(p) + {function}(q)"
+    assert_allclose(lc.lm(formula, data).fitted, lc.lm("y ~ p + q", data).fitted)
+    with pytest.raises(ValueError, match=rf"'{function}\(r\)' is a linear combination"):
+        lc.lm(f"{formula} + {function}(r)", data)
+
+
+@pytest.mark.parametrize("unit", [1e-150, 1e150])
+def test_a_polynomial_knows_no_units(unit):
+    fit = lc.lm("y ~ poly(x, 3)", D.assign(x=x * unit))
+    assert_allclose(fit.predict(3 * unit), np.polyval(np.polyfit(x, D.y, 3), 3))
+
+
 def test_nesting_binds_tighter_than_crossing():
     assert lc.lm("y ~ x * a %in% b", D).names[1:] == [
         *("x", "a[False]:b", "a[True]:b"),

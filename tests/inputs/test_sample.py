@@ -61,6 +61,23 @@ def test_many_responses_run_along_the_first_axis():
         lc.ols_many(x, y)
 
 
+def test_many_responses_are_checked_as_one_is():
+    assert_allclose(lc.ols_many(AB.a, AB[["a"]].T).coef, [[0, 1]], atol=1e-14)
+    for Y, message in [
+        ([AB.y, AB.y[::-1]], "different pandas index"),
+        (AB[::-1].T, "different pandas index"),
+        ([y, np.ma.array(y, mask=[0, 0, 1, 0])], "missing.*rows 2"),
+        ([17 * 10**17 + 1000 * np.arange(4)], "integers too large"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            lc.ols_many(AB.a, Y)
+
+
+def test_weights_in_the_place_of_the_intercept():
+    with pytest.raises(ValueError, match="intercept must be one of"):
+        lc.ols(x, y, pd.Series(x + 1))
+
+
 def test_dropped_rows_are_counted_and_the_others_keep_their_labels():
     data = pd.DataFrame(
         {"x": x, "y": [1, 3, np.nan, 5], "unused": np.nan}, list("ppqr")
@@ -84,6 +101,9 @@ def test_dropped_rows_are_counted_and_the_others_keep_their_labels():
         {"b": 0, "a": [1]},
         [{"b": 0, "a": 1}],
         pd.Series({"b": 0, "a": 1}),
+        [pd.Series({"b": 0, "a": 1})],
+        next(AB[["b", "a"]][1:].itertuples(index=False)),
+        list(AB[["b", "a"]][1:2].itertuples()),
         pd.DataFrame({"extra": ["text"], "b": [0], "a": [1]}),
     ],
 )
@@ -100,8 +120,17 @@ def test_an_absent_new_column_is_named(fit):
 def test_a_series_is_not_taken_for_a_column_of_another_name():
     for fit in lc.ols(AB.a, AB.y), lc.lm("y ~ a", AB):
         assert_allclose(fit.predict(AB.a), fit.fitted)
-        with pytest.raises(ValueError, match="no column 'a'"):
-            fit.predict(AB.b)
+        for new in AB.b, AB.loc[1, ["b", "y"]]:
+            with pytest.raises(ValueError, match="no column 'a'"):
+                fit.predict(new)
+
+
+def test_a_series_of_another_library_keeps_its_name():
+    class Series(list):  # stands for polars'
+        name = "a"
+
+    fit = lc.ols(Series(AB.a), AB.y)
+    assert_allclose(fit.predict(AB.assign(x=0)), fit.fitted)
 
 
 def test_a_number_that_is_both_a_name_and_a_position():

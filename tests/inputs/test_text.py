@@ -33,6 +33,21 @@ def test_doubtful_labels_are_refused_unless_declared(second):
     assert_allclose(lc.lm("y ~ C(g)", {"g": g, "y": y}).fitted[::2], [2, 6, 21])
 
 
+@pytest.mark.parametrize(
+    ("g", "message"),
+    [
+        ([b"A", b"?", b"b"], r"the label b'\?'"),
+        ([b"A", b"A ", b"b"], "differ only in case"),
+        ([b"A", b"", b"b"], "missing.*rows 2, 3"),
+        (["A", "\u200b", "b"], "missing.*rows 2, 3"),
+    ],
+)
+def test_bytes_and_invisible_labels_follow_the_same_rules(g, message):
+    for means in group_means(np.repeat(g, 2)):
+        with pytest.raises(ValueError, match=message):
+            means()
+
+
 @pytest.mark.parametrize("pair", [(1, "1"), (1.0, "1"), (1, "1.0"), (0.3, 0.1 + 0.2)])
 def test_one_label_in_two_types_is_refused_even_if_declared(pair):
     g = pd.Series([*pair, *pair, "X", "X"], dtype=object)
@@ -63,6 +78,7 @@ def test_labels_that_count_things_off_are_a_factor(form):
         [f"R$ {60 + k * 0.7:.1f}" for k in range(15)] * 4,
         [f"{150 + k} cm" for k in range(15)] * 4,
         [f"Rs {100 + 37 * k}" for k in range(10)] * 6,
+        [b"3,5", b"4,25", b"6"] * 20,
         [str(k / 4) for k in range(25)] + ["ND"] * 35,
         list(MONTHS.strftime("%b-%y")) * 5,
         list(MONTHS.strftime("%Y week %U")) * 5,
