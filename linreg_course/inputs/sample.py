@@ -206,7 +206,7 @@ def _predictors(X: Any) -> tuple[tuple[str, ...], Any, bool]:
         names = tuple(map(str, keys))
         return names, tables.select(X, names), True
     name = _name_of(X, "")
-    is_series = any(t.__name__ == "Series" for t in type(X).mro())  # pandas or polars
+    is_series = any(t.__name__ == "Series" for t in type(X).__mro__)  # also polars'
     X = columns.from_other_libraries(X)
     if is_series or columns.is_categorical(X):
         return (name or "x",), {name or "x": columns.as_column(X, "X")}, bool(name)
