@@ -4,7 +4,6 @@ Asking Sphinx would take a full build. This takes a fraction of a second, and a 
 of the built site holds the two to the same numbers.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,12 +11,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
 from docutils.parsers.rst.directives.misc import TestDirective
+from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.tree import SyntaxTreeNode
 from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.directives import parse_directive_text
 from myst_parser.parsers.mdit import create_md_parser
+
+from linreg_course.handouts.copies import chapter_number
 
 ROOT = Path(__file__).parents[1]
 CHAPTERS = ROOT / "chapters"
@@ -28,9 +31,16 @@ STATEMENTS = (*PROVED, "definition", "assumption", "conjecture", "remark", "exam
 # The body of these is code, or reStructuredText.
 VERBATIM = ("code-cell", "eval-rst", "literalinclude", "raw")
 
-_CONFIG = MdParserConfig(enable_extensions={"colon_fence", "dollarmath"})
+
+def myst_parser() -> MarkdownIt:
+    """Return a new parser for the MyST that the site is built with."""
+    settings = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))["parse"]
+    config = MdParserConfig(enable_extensions=settings["myst_enable_extensions"])
+    return create_md_parser(config, RendererHTML)
+
+
 # Labels are made by blocks, so the words of a paragraph need no parsing.
-_PARSER = create_md_parser(_CONFIG, RendererHTML).disable("inline")
+_PARSER = myst_parser().disable("inline")
 
 
 @dataclass(frozen=True)
@@ -70,9 +80,9 @@ class Target:
         return f"{self.kind.title()} {self.number}"
 
 
-def chapters() -> list[Path]:
+def chapters(folder: Path = CHAPTERS) -> list[Path]:
     """Return the numbered chapters, in order."""
-    return sorted(CHAPTERS.glob("[0-9][0-9]-*.md"))
+    return [page for page in sorted(folder.glob("*.md")) if chapter_number(page.name)]
 
 
 @cache
@@ -86,9 +96,10 @@ def as_directive(block: SyntaxTreeNode) -> Directive | None:
     """Return the directive that a block is, if it is one."""
     if block.type not in ("fence", "colon_fence"):
         return None
-    if not (opening := re.fullmatch(r"\s*\{(\S+)\}(.*)", block.info)):
+    name, _, title = block.info.strip().partition(" ")
+    if not (name.startswith("{") and name.endswith("}")):
         return None
-    name, title = opening.groups()
+    name = name[1:-1]
     # A nested fence on the first line would be taken for an option.
     content = "\n" * block.content.startswith(":::") + block.content
     parsed = parse_directive_text(
@@ -130,7 +141,7 @@ def labels(outer: SyntaxTreeNode) -> Iterator[tuple[str, str, str]]:
 
 def page_targets(page: str, text: str) -> Iterator[tuple[str, Target]]:
     """Yield each label of one page with its target. A page's label is its name."""
-    chapter = page[:2].lstrip("0") if re.match(r"\d\d-", page) else ""
+    chapter = str(chapter_number(page) or "")
     counts: Counter[str] = Counter()
     for block in parse(text).children:
         if block.tag == "h1":

@@ -93,6 +93,41 @@ def test_myst_becomes_plain_markdown(exported, myst, plain):
     assert not unknown
 
 
+STEP = "[Lemma 2.2](02-earlier.ipynb#cell-id=step)"
+
+
+@pytest.mark.parametrize(
+    ("myst", "plain"),
+    [
+        ("Write `` {prf:ref}`step` `` or ``` a`` {eq}`b` ```.", None),
+        (r"Not a role: \{prf:ref}`step`.", None),
+        ("Code:\n\n    {prf:ref}`step` $a  b$", None),
+        ("<div>{prf:ref}`step`</div>", None),
+        ("{prf:ref}``step``", STEP),
+        (r"\$1 by {prf:ref}`step`, or \$2", rf"\$1 by {STEP}, or \$2"),
+        (r"$\$1$ by {prf:ref}`step`, or $x$", rf"$\$1$ by {STEP}, or $x$"),
+        ("$1\n\n{prf:ref}`step`\n\n$2", f"$1\n\n{STEP}\n\n$2"),
+        ("[a](b$c) {prf:ref}`step` [$d\ne$](f)", f"[a](b$c) {STEP} [$d e$](f)"),
+        (
+            "> 1. $a >\n>    b$ by\n>    {prf:ref}`step`",
+            f"> 1. $a > b$ by\n>    {STEP}",
+        ),
+        ("## On {prf:ref}`step` ##", f"## On {STEP} ##"),
+        (
+            "| $1 | | {prf:ref}`step` | $\\|x\\|$ | $2 |\n|-|-|-|-|-|",
+            f"| $1 | | {STEP} | $\\|x\\|$ | $2 |\n|-|-|-|-|-|",
+        ),
+        ("A <b>b</b><!-- $c\n{eq}`d` -->, `<!-- e -->`", "A <b>b</b>, `<!-- e -->`"),
+        ("Seen.\n\n<!--\na -- b\n\nPrivate.\n-->", "Seen."),
+        (":::{note}\n+ One.\n:::", "> **Note.**\n>\n> + One."),
+    ],
+)
+def test_words_are_read_as_the_site_reads_them(exported, myst, plain):
+    notebook, unknown = exported(myst)
+    assert [cell.source for cell in notebook.cells] == [plain or myst]
+    assert not unknown
+
+
 def test_included_source_is_written_out(exported):
     myst = "```{literalinclude} ../tools/pdf/check.py\n:pyobject: faults\n```"
     source = exported(myst)[0].cells[0].source

@@ -14,7 +14,13 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from linreg_course.handouts.copies import START, Edition, exercise_of, stamp
+from linreg_course.handouts.copies import (
+    START,
+    Edition,
+    chapter_number,
+    exercise_of,
+    stamp,
+)
 from tools.notebooks.cells import page_cells
 from tools.notebooks.kernel import run
 from tools.notebooks.plain import Converter
@@ -49,7 +55,7 @@ def notebook_name(page: Path) -> str:
 def converter_for(folder: Path) -> Converter:
     """Return a converter that knows the labels and the publications of a book."""
     bibtex = (folder / "references.bib").read_text("utf-8")
-    linked = [*PAGES, *(path.stem for path in folder.glob("[0-9][0-9]-*.md"))]
+    linked = [*PAGES, *(path.stem for path in chapters(folder))]
     return Converter(book_targets(folder), _entries(bibtex), linked)
 
 
@@ -142,7 +148,7 @@ def main() -> None:
     )
     parser.add_argument("--draft", action="store_true", help="tolerate unknown labels")
     arguments = parser.parse_args()
-    by_number = {int(path.name[:2]): path for path in chapters()}
+    by_number = {chapter_number(path.name): path for path in chapters()}
     if absent := set(arguments.numbers) - set(by_number):
         parser.error(f"there is no chapter {min(absent)}")
     chosen = [by_number[number] for number in arguments.numbers] or pages()

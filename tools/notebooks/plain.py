@@ -5,23 +5,17 @@ import textwrap
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from pybtex.database import Entry
 from pybtex.richtext import Text
 from sphinx.pycode import ModuleAnalyzer
+from sphinx.util.nodes import split_explicit_title
 
 from tools.exercises import mark
+from tools.notebooks.inline import rewrite
 from tools.source import CHAPTERS, STATEMENTS, Directive, Target, as_directive, parse
 
-# MyST's tokens say on which lines a block lies, but not where a role or a formula
-# lies in its paragraph. Code comes first, so that a dollar in it is left alone.
-INLINE = re.compile(
-    r"(?P<code>``.*?``|`[^`]+`|\\\$)"
-    r"|(?P<comment><!--.*?-->)"
-    r"|\{(?P<role>[\w:-]+)\}`(?P<content>[^`]+)`"
-    r"|(?P<dollars>\$\$?)(?P<maths>[^$]+)(?P=dollars)",
-    re.DOTALL,
-)
 ROLES = {
     "doc": ("page",),
     "eq": ("equation",),
@@ -31,6 +25,7 @@ ROLES = {
 }
 ASIDES = {"margin": "Aside", "note": "Note", "warning": "Warning"}
 UNSEEN = ("myst_line_comment", "myst_target")
+PROSE = ("paragraph", "heading", "tr", "html_block")
 NOT_PROSE = (*UNSEEN, "fence", "colon_fence", "math_block", "math_block_label")
 
 
@@ -58,17 +53,25 @@ class Converter:
         return label
 
     def _parts(self, text: str) -> Iterator[str]:
+        """Yield each stretch of prose, and each block that interrupts one."""
         lines, position = text.split("\n"), 0
+        prose: list[str] = []
         for block in parse(text).walk(include_self=False):
-            if block.type in NOT_PROSE and block.map:
-                first, end = block.map
-                yield self._prose(lines[position:first])
-                # In a list, this is the indent or the item's marker.
-                margin = re.split(r"[`~:$%(]", lines[first])[0]
-                plain = self._block(block, lines[first:end])
-                yield margin + textwrap.indent(plain, " " * len(margin)).lstrip()
-                position = end
-        yield self._prose(lines[position:])
+            if block.type not in PROSE + NOT_PROSE or not block.map:
+                continue
+            first, end = block.map
+            prose += lines[position:first]
+            position = end
+            if block.type in PROSE:
+                prose.append(self._prose(block, "\n".join(lines[first:end])))
+                continue
+            yield "\n".join(prose).strip("\n")
+            prose = []
+            # In a list, this is the indent or the item's marker. A label has no markup.
+            margin = lines[first].partition(block.markup or "(")[0]
+            plain = self._block(block, lines[first:end])
+            yield margin + textwrap.indent(plain, " " * len(margin)).lstrip()
+        yield "\n".join(prose + lines[position:]).strip("\n")
 
     def _block(self, block: SyntaxTreeNode, lines: list[str]) -> str:
         if block.type in UNSEEN:
@@ -100,34 +103,37 @@ class Converter:
             raise ValueError(f"The {kind} {directive.title!r} needs a :label:.")
         name = self.name(directive.options["label"], (kind,))
         if directive.title:
-            name += f" ({self._prose([directive.title])})"
+            name += f" ({rewrite(directive.title, [directive.title], self._inline)})"
         if kind == "exercise":
             words = mark(directive.options.get("class", "").split())
             return f"### {name}\n\n{_lead(f'*{words}.*', body) if words else body}"
         return _quote(f"**{name}**\n\n{body}")
 
-    def _prose(self, lines: list[str]) -> str:
-        return INLINE.sub(self._inline, "\n".join(lines)).strip("\n")
+    def _prose(self, block: SyntaxTreeNode, source: str) -> str:
+        if block.type == "html_block":  # MyST reads nothing inside it.
+            return _without_comments(source)
+        runs = [node.content for node in block.walk() if node.type == "inline"]
+        bar = r"\|" if block.type == "tr" else "|"  # A bare one would end the cell.
+        return rewrite(source, runs, lambda t: self._inline(t).replace("|", bar))
 
-    def _inline(self, match: re.Match[str]) -> str:
-        if match["comment"]:
-            return ""
-        if match["role"] in ("cite:t", "cite:p"):
-            return self._citation(match["role"], match["content"])
-        if match["role"]:
-            return self._reference(match["role"], _one_line(match["content"]))
-        if match["maths"]:
-            return match["dollars"] + _one_line(match["maths"]) + match["dollars"]
-        return match[0]
+    def _inline(self, token: Token) -> str:
+        if token.type == "html_inline":
+            return _without_comments(token.content)
+        if token.type == "math_inline":
+            return f"${_one_line(token.content)}$"
+        role = token.meta["name"]
+        if role in ("cite:t", "cite:p"):
+            return self._citation(role, token.content)
+        return self._reference(role, _one_line(token.content))
 
     def _reference(self, role: str, content: str) -> str:
         if role not in ROLES:
             raise ValueError(f"The export has no rule for {{{role}}}.")
-        words, _, label = content.removesuffix(">").rpartition("<")
+        has_words, words, label = split_explicit_title(content)
         label += ".md" if role == "doc" else ""
         name = self.name(label, ROLES[role])
         if target := self.targets.get(label):
-            return self._link(words.strip() or name, target.page, target.anchor)
+            return self._link(words if has_words else name, target.page, target.anchor)
         return name
 
     def _citation(self, role: str, content: str) -> str:
@@ -153,6 +159,10 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def _without_comments(html: str) -> str:
+    return re.sub("(?s)<!--.*?-->", "", html)
+
+
 def _authors(entry: Entry) -> str:
     names = [
         str(Text.from_latex(" ".join(person.prelast_names + person.last_names)))
@@ -170,8 +180,8 @@ def _included_source(directive: Directive) -> str:
 
 def _lead(words: str, body: str) -> str:
     """Put the words before the body, on the same line if it opens with a sentence."""
-    opens_with_a_block = re.match(r"\$\$|\d+\. |[-*] |\||```", body)
-    return words + ("\n\n" if opens_with_a_block else " ") + body
+    opens_with_a_sentence = body and parse(body).children[0].type == "paragraph"
+    return words + (" " if opens_with_a_sentence else "\n\n") + body
 
 
 def _quote(text: str) -> str:
