@@ -6,11 +6,12 @@ python -m benchmarks.time_maths OLD/_build/html _build/html
 import shutil
 import statistics
 import sys
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from contextlib import ExitStack
+from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
+
+from tools.site.server import Server
 
 LOADS = 5
 PAGE = "chapters/11-minimax.html"
@@ -29,18 +30,6 @@ WATCH = """requestAnimationFrame(function look() {
 })"""
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args: object) -> None:
-        pass
-
-
-def serve(site: str) -> str:
-    handler = partial(QuietHandler, directory=site)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
-    Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/"
-
-
 def seconds(browser: Browser, address: str) -> float:
     """Load a page in a tab with an empty cache."""
     with browser.new_page() as tab:
@@ -51,8 +40,11 @@ def seconds(browser: Browser, address: str) -> float:
 
 
 if __name__ == "__main__":
-    roots = {site: serve(site) for site in sys.argv[1:]}
-    with sync_playwright() as playwright:
+    with ExitStack() as stack, sync_playwright() as playwright:
+        roots = {
+            site: stack.enter_context(Server(Path(site))).address
+            for site in sys.argv[1:]
+        }
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for place, anchor in PLACES.items():
             # The sites take turns, so that a busy moment slows them alike.

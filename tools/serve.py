@@ -4,31 +4,17 @@ import argparse
 import os
 import subprocess
 import sys
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
-from typing import Any
 
 from watchfiles import watch
 
 from tools import withheld
+from tools.site.server import Server
 from tools.source import CHAPTERS, ROOT
 
 SOURCES = ("chapters", "linreg_course", "tools", "_config.yml", "_toc.yml")
 SITE = ROOT / "_build/html"
 BUILD = [sys.executable, "-m", "tools.build"]
-
-
-class Handler(SimpleHTTPRequestHandler):
-    """Serves quietly, and has the browser ask again for what it has seen."""
-
-    def end_headers(self) -> None:
-        self.send_header("Cache-Control", "no-cache")
-        super().end_headers()
-
-    def log_message(self, *_: Any, **__: Any) -> None:
-        pass
 
 
 def rebuild(changed: set[Path]) -> None:
@@ -52,19 +38,18 @@ def main() -> None:
     parser.add_argument("--port", type=int, default=8000)
     port = parser.parse_args().port
     apply_choice_of_solutions()
-    handler = partial(Handler, directory=SITE)
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), handler)
+        server = Server(SITE, port)
     except OSError as error:
         sys.exit(f"Cannot use port {port}: {error.strerror}. Try: make serve PORT=8001")
-    Thread(target=server.serve_forever, daemon=True).start()
-    print(
-        f"The book is at http://127.0.0.1:{server.server_port}/, "
-        f"with SOLUTIONS={withheld.remembered(SITE)} (Ctrl-C stops).",
-        flush=True,
-    )
-    for changes in watch(*(ROOT / name for name in SOURCES), raise_interrupt=False):
-        rebuild({Path(path) for _, path in changes})
+    with server:
+        print(
+            f"The book is at {server.address}, "
+            f"with SOLUTIONS={withheld.remembered(SITE)} (Ctrl-C stops).",
+            flush=True,
+        )
+        for changes in watch(*(ROOT / name for name in SOURCES), raise_interrupt=False):
+            rebuild({Path(path) for _, path in changes})
 
 
 if __name__ == "__main__":

@@ -1,32 +1,12 @@
 """The built site, served on the loopback address as a host would serve it."""
 
 import os
-import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tools.site.server import Server
 from tools.source import ROOT
-
-PROGRAMS = {
-    "chromium": ["chromium", "chromium-browser", "google-chrome"],
-    "firefox": ["firefox-esr", "firefox"],
-}
-# The channel drives a stock Firefox through WebDriver BiDi, which loses track of a page
-# that Back brings out of memory. So Back loads it again.
-FIREFOX = {
-    "channel": "moz-firefox",
-    "firefox_user_prefs": {"browser.sessionhistory.max_total_viewers": 0},
-}
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *args):
-        pass
 
 
 @pytest.fixture(scope="session")
@@ -40,29 +20,16 @@ def site():
 
 @pytest.fixture(scope="session")
 def address(site):
-    handler = partial(QuietHandler, directory=site)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with Server(site) as server:
+        yield server.address
 
 
 @pytest.fixture(
     scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
 )
-def browser(request):
-    """Each of the system's two browsers in turn.
-
-    For one alone: `@pytest.mark.parametrize("browser", ["chromium"], indirect=True)`.
-    """
-    path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
-    if path is None:
-        pytest.skip(f"no {request.param} on PATH")
-    options = FIREFOX if request.param == "firefox" else {}
-    with sync_playwright() as playwright:
-        launcher = getattr(playwright, request.param)
-        with launcher.launch(executable_path=path, **options) as browser:
-            yield browser
+def browser_name(request):
+    """Each of the two browsers in turn, unless a test names its own."""
+    return request.param
 
 
 @pytest.fixture

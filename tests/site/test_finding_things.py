@@ -47,7 +47,7 @@ def test_every_chapter_links_to_its_student_notebook(site, tmp_path):
 
 
 # Firefox's driver reports no download: running/ catches its file another way.
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+@pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
 def test_the_download_link_saves_a_notebook(tab):
     tab.goto("chapters/01-linear-model.html")
     with tab.expect_download() as download:

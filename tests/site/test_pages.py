@@ -83,7 +83,7 @@ def test_the_page_fits_a_desktop_a_tablet_and_a_phone(tab, name):
         assert width == 390 or tab.evaluate(SCROLLING_MATHS) == []
 
 
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+@pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
 @pytest.mark.parametrize("name", PAGES)
 def test_the_page_is_accessible_in_both_themes_and_on_a_phone(tab, name):
     open_unfolded(tab, name)

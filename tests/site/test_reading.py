@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tools.source import book_targets
 
-chromium_only = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+chromium_only = pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
 TOP = "element => element.getBoundingClientRect().top"
 EXERCISES = {
     t.page: label for label, t in book_targets().items() if t.kind == "exercise"

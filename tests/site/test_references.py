@@ -55,7 +55,7 @@ def test_the_keyboard_opens_enters_and_closes_a_preview(tab):
     expect(tab.locator(".preview")).to_have_count(0)
 
 
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+@pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
 def test_from_disk_a_tap_previews_and_the_preview_leads_on(browser, site):
     phone = {"width": 390, "height": 844}
     with browser.new_page(viewport=phone, has_touch=True, is_mobile=True) as tab:

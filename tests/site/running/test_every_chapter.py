@@ -10,7 +10,7 @@ from tools.source import CHAPTERS
 
 pytestmark = [
     pytest.mark.slow,
-    pytest.mark.parametrize("browser", ["chromium"], indirect=True),
+    pytest.mark.parametrize("browser_name", ["chromium"], indirect=True),
 ]
 
 PAGES = [

@@ -7,7 +7,7 @@ from lxml import html
 
 from tools.source import STATEMENTS, chapters, page_targets
 
-in_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+in_chromium = pytest.mark.parametrize("browser_name", ["chromium"], indirect=True)
 
 FAULTS = Path(__file__).with_name("faults.js").read_text("utf-8")
 # A live figure draws itself again two frames after it comes into view.

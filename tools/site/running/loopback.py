@@ -6,32 +6,15 @@ The tests and the benchmark use this, so neither ever asks anything of the real 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
-from typing import Any
+
+from tools.site.server import Handler, Server
 
 
-class Host(ThreadingHTTPServer):
-    """A folder on the loopback address, which records the files that it sends.
-
-    `changes` maps a file's name to a function of its bytes. That gives the bytes to
-    send, or a status to answer with, or None to hang up.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.folder = folder
-        self.address = f"http://127.0.0.1:{self.server_port}/"
-        self.sent: list[Path] = []
-        self.changes: dict[str, Callable[[bytes], bytes | int | None]] = {}
-
-
-class Handler(SimpleHTTPRequestHandler):
-    server: Host
+class HostHandler(Handler):
+    server: "Host"
 
     def do_GET(self) -> None:
-        self.directory = str(self.server.folder)
         path = Path(self.translate_path(self.path))
         if not path.is_file():
             return self.send_error(404)
@@ -55,23 +38,25 @@ class Handler(SimpleHTTPRequestHandler):
         self.send_header("Content-Security-Policy", policy)
         super().end_headers()
 
-    def log_message(self, *args: Any) -> None:
-        pass
 
+class Host(Server):
+    """A server that records the files that it sends, and can spoil them.
 
-@contextmanager
-def serving(folder: Path) -> Iterator[Host]:
-    with Host(folder) as host:
-        Thread(target=host.serve_forever, args=[0.02], daemon=True).start()
-        try:
-            yield host
-        finally:
-            host.shutdown()
+    `changes` maps a file's name to a function of its bytes. That gives the bytes to
+    send, or a status to answer with, or None to hang up.
+    """
+
+    handler = HostHandler
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.sent: list[Path] = []
+        self.changes: dict[str, Callable[[bytes], bytes | int | None]] = {}
 
 
 @contextmanager
 def site_and_pyodide(site: Path, pyodide: Path) -> Iterator[tuple[Host, Host]]:
-    with serving(site) as book, serving(pyodide) as cdn:
+    with Host(site) as book, Host(pyodide) as cdn:
         setting = f'"pyodide": "{cdn.address}"'.encode()
         book.changes["page.js"] = lambda js: re.sub(b'"pyodide": ".*?"', setting, js)
         yield book, cdn
