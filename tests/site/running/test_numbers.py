@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+from functools import partial
 
 import pytest
 import quickjs
@@ -95,3 +97,26 @@ def test_a_form_judges_keeps_and_hands_on_the_numbers(offline_reader, site):
     code = [cell for cell in reader.download().cells if cell.cell_type == "code"]
     [cell] = [cell for cell in code if f'"{label}"' in cell.source]
     assert eval(cell.source, {"lc": lc}).status == "correct"
+
+
+@pytest.mark.slow
+def test_python_judges_if_the_page_withholds_the_answers(reader):
+    chapter, label = "07-intervals-and-t-tests", "ex-interval-by-hand"
+    withhold = partial(re.sub, b' data-bands=".*?"', b"")
+    reader.book.changes[f"{chapter}.html"] = withhold
+    form, blanks = reader.open(chapter).exercise(label), all_exercises()[label].blanks()
+    assert reader.run(form, button="Check") == "unfinished"
+    assert reader.cdn.sent == []
+    for blank in blanks.values():
+        field = form.get_by_label(blank.caption, exact=True)
+        field.fill(f"{blank.value:.6g}")
+
+    reader.cdn.changes["pyodide.js"] = lambda content: 503
+    assert reader.run(form, button="Check") == "not run"
+    expect(form).to_contain_text("could not be downloaded")
+    reader.cdn.changes.clear()
+    assert reader.run(form, button="Check") == "correct"
+
+    field.fill("987654")
+    assert reader.run(form, button="Check") == "wrong"
+    expect(form).to_contain_text(blank.hint)

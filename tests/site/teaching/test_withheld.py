@@ -88,6 +88,11 @@ def test_the_reader_is_told_what_is_missing(small_book):
     assert "(2.1) (in a withheld solution)" in first.read_text("utf-8")
 
 
+def test_no_page_holds_the_answers_to_an_exercise_by_hand(small_book):
+    page = (small_book.site / "chapters/02-closed.html").read_text("utf-8")
+    assert '<form class="lc-numbers"' in page and "data-bands" not in page
+
+
 @pytest.mark.slow
 def test_later_builds_and_the_server_follow_the_choice(small_book, tmp_path):
     book = small_book.copy(tmp_path / "book")
@@ -99,6 +104,7 @@ def test_later_builds_and_the_server_follow_the_choice(small_book, tmp_path):
 
     book.run("tools.build", "--keep", solutions="all")
     assert leaks(book.site) == {*SECRETS, ".png"}
+    assert "data-bands" in (book.site / "chapters/02-closed.html").read_text("utf-8")
     assert "Cannot read" in book.run("tools.build", solutions="3", status=1)
 
     with book.start("tools.serve", "--port", "0", solutions="none") as server:

@@ -4,8 +4,6 @@ They are in the HTML from the start, so that the page does not move as scripts l
 """
 
 import hashlib
-import json
-import math
 from collections import Counter
 from html import escape
 from pathlib import Path
@@ -13,9 +11,10 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from linreg_course.exercises.numbers import bands
-from linreg_course.exercises.registry import Blank, Numbers, all_exercises
+from tools.site import raw_html
+from tools.site.running.kernel import bands
 from tools.source import directives, page_targets
+from tools.withheld import is_withheld
 
 CHECKED = {"numbers", "computer"}
 ANSWERED = {*CHECKED, "analysis"}
@@ -48,10 +47,11 @@ def add_progress(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         )
         count = f"<span>0 of {len(exercises)} checked exercises solved</span>"
         html = f'<p class="lc-progress" data-pagefind-ignore>{count} {links}</p>'
-        doctree.next_node(nodes.title).parent.insert(1, _raw(html))
+        doctree.next_node(nodes.title).parent.insert(1, raw_html(html))
 
 
 def add_controls(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    withheld = is_withheld(docname, app.config.solutions)
     seen: Counter[str] = Counter()
     for cell in list(doctree.findall(lambda node: _is(node, "cell_code"))):
         code = cell.next_node(lambda node: _is(node, "cell_code_source"))
@@ -63,16 +63,21 @@ def add_controls(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         seen[digest] += 1
         kind, label = _exercise_of(cell)
         root = f'class="lc-cell" data-cell="{digest}-{seen[digest]}" data-kind="{kind}"'
+        if label:
+            root += f' data-exercise="{label}"'
         if kind == "cell":
             own_file = "tag_own-file" in cell["classes"]
             edit = _button("edit", "Edit")
-            cell.insert(1, _raw(_bar(edit + PICKER if own_file else edit)))
+            cell.insert(1, raw_html(_bar(edit + PICKER if own_file else edit)))
+        elif kind == "numbers":
+            cell[:] = [raw_html(_form(label, source, withheld))]
         else:
-            root += f' data-exercise="{label}"'
-            _make_answerable(cell, kind, label, source)
+            # A starter cell's output shows the data. A stub's says "not attempted".
+            outputs = cell[1:] if kind == "analysis" else []
+            cell[:] = [raw_html(_editor(source) + _bar("")), *outputs]
         place = cell.parent.index(cell)
-        cell.parent.insert(place + 1, _raw("</div>"))
-        cell.parent.insert(place, _raw(f"<div {root}>"))
+        cell.parent.insert(place + 1, raw_html("</div>"))
+        cell.parent.insert(place, raw_html(f"<div {root}>"))
 
 
 def _is(node: nodes.Node, element: str) -> bool:
@@ -90,19 +95,13 @@ def _exercise_of(cell: nodes.Element) -> tuple[str, str]:
     return "cell", ""
 
 
-def _make_answerable(cell: nodes.Element, kind: str, label: str, source: str) -> None:
-    if kind == "numbers":
-        cell[:] = [_raw(_form(label, source))]
-        return
-    # A starter cell's output shows the data. A stub's says only "not attempted".
-    outputs = cell[1:] if kind == "analysis" else []
+def _editor(source: str) -> str:
     rows = source.count("\n") + 1
-    editor = (
+    return (
         f'<div class="lc-editor" data-pagefind-ignore><textarea rows="{rows}" '
         'aria-label="Your answer, in Python" wrap="off" spellcheck="false" '
         f'autocapitalize="off" autocomplete="off">{escape(source)}</textarea></div>'
     )
-    cell[:] = [_raw(editor + _bar("")), *outputs]
 
 
 def _bar(extra: str) -> str:
@@ -121,31 +120,25 @@ def _button(action: str, words: str, attributes: str = "") -> str:
     return f'<button type="button" data-action="{action}"{attributes}>{words}</button>'
 
 
-def _form(label: str, source: str) -> str:
-    exercise = all_exercises().get(label)
-    if not isinstance(exercise, Numbers):
-        raise ValueError(f"{label} has the class `numbers`, but no @numbers function.")
-    fields = "".join(_field(label, *item) for item in exercise.blanks().items())
+def _form(label: str, source: str, withheld: bool) -> str:
+    fields = "".join(
+        _field(label, name, blank.caption)
+        for name, blank in bands.blanks(label).items()
+    )
+    # The tables give the answers away. A form without them asks Python for them.
+    tables = "" if withheld else f' data-bands="{escape(bands.as_json(label))}"'
     return (
-        f'<form class="lc-numbers" data-source="{escape(source)}" data-pagefind-ignore>'
-        f'{fields}<div class="lc-bar"><button>Check</button>{STATUS}</div></form>'
+        f'<form class="lc-numbers" data-source="{escape(source)}"{tables} '
+        f"data-pagefind-ignore>{fields}"
+        f'<div class="lc-bar"><button>Check</button>{STATUS}</div></form>'
     )
 
 
-def _field(label: str, name: str, blank: Blank) -> str:
-    # JSON has no infinity, so an open end is null.
-    table = [
-        [None if math.isinf(end) else end for end in (low, high)] + [status, message]
-        for low, high, status, message in bands(blank)
-    ]
+def _field(label: str, name: str, caption: str) -> str:
     key = f"{label}--{name}"
     return (
-        f'<div class="lc-blank"><label for="{key}">{escape(blank.caption)}</label>'
-        f'<input id="{key}" name="{name}" data-bands="{escape(json.dumps(table))}" '
-        f'aria-describedby="{key}-verdict" autocomplete="off" autocapitalize="off" '
-        f'spellcheck="false"><output id="{key}-verdict" for="{key}"></output></div>'
+        f'<div class="lc-blank"><label for="{key}">{escape(caption)}</label>'
+        f'<input id="{key}" name="{name}" aria-describedby="{key}-verdict" '
+        'autocomplete="off" autocapitalize="off" spellcheck="false">'
+        f'<output id="{key}-verdict" for="{key}"></output></div>'
     )
-
-
-def _raw(html: str) -> nodes.raw:
-    return nodes.raw("", html, format="html")

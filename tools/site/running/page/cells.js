@@ -165,27 +165,13 @@ class Cell {
 
   follow({ waiting, progress, output }, chain, shown) {
     if (waiting) return this.say("Waiting for another cell…");
-    if (progress) return this.showDownload(progress);
+    if (progress) return showDownload(this.status, progress);
     const { index, kind, content } = output;
     const cell = chain[index];
     const visible = index >= shown && (cell === this || !cell.label);
     if (kind !== "begin") return visible && cell.outputs.show(kind, content);
     if (visible) cell.outputs.begin(chain.slice(0, index + 1).some((cell) => cell.edited));
     this.say(this.label || cell === this ? "Running…" : `Running cell ${index + 1} of ${chain.length}…`);
-  }
-
-  showDownload({ name, total, received }) {
-    const words = received < total - 1.5 || total < 2 ? `Downloading ${name}` : `Loading ${name}`;
-    if (this.status.firstChild?.data !== `${words} `) {
-      this.status.replaceChildren(`${words} `);
-      // A screen reader announces the words, and not each step.
-      add(this.status, "progress", { ariaLabel: words });
-      add(this.status, "span", { ariaHidden: "true" });
-    }
-    const [bar, size] = this.status.children;
-    const max = Math.max(total, received);
-    Object.assign(bar, { max, value: received });
-    size.textContent = ` ${received.toFixed(1)} of ${max.toFixed(0)} MB`;
   }
 
   /** Show the error or record the verdict, and return what to say beside the buttons. */

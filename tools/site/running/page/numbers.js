@@ -1,5 +1,6 @@
 // An exercise worked by hand. The page reads each number, and looks it up in the table
-// that the package's own rule wrote.
+// that the package's own rule wrote. If solutions are withheld the page lacks that table,
+// which holds the answers, and Python works it out.
 
 const UNREADABLE = "This cannot be read as one number. Write it like 2.75, −0.4, 11/10 or 1e-3.";
 
@@ -41,6 +42,7 @@ class NumbersForm {
     this.key = answerKey(this.label);
     const form = root.querySelector("form");
     this.book = this.groundwork = form.dataset.source;
+    this.bands = JSON.parse(form.dataset.bands ?? "null");
     this.fields = [...form.querySelectorAll("input")];
     this.status = root.querySelector(".lc-status");
     form.oninput = ({ target }) => {
@@ -73,8 +75,29 @@ class NumbersForm {
     field.nextElementSibling.textContent = message;
   }
 
-  check() {
-    const verdicts = this.fields.map((field) => judgeNumber(field.value, JSON.parse(field.dataset.bands)));
+  /** Get the tables from Python. Resolve to what went wrong, if anything did. */
+  async fetchBands() {
+    const code = `from kernel import bands; print(bands.as_json("${this.label}"))`;
+    let printed = "";
+    this.status.textContent = "Starting Python…";
+    const { problem, error } = await python.run({ cells: [code], start: 0, shown: 0, alone: true }, (message) => {
+      if (message.waiting) this.status.textContent = "Waiting for another cell…";
+      if (message.progress) showDownload(this.status, message.progress);
+      if (message.output?.kind === "stdout") printed += message.output.content;
+    });
+    if (problem ?? error) return problem ?? error;
+    this.bands = JSON.parse(printed);
+  }
+
+  async check() {
+    delete this.root.dataset.status;
+    const problem = !this.bands && this.edited && (await this.fetchBands());
+    if (problem) {
+      this.root.dataset.status = "not run";
+      this.status.textContent = problem;
+      return;
+    }
+    const verdicts = this.fields.map((field) => judgeNumber(field.value, this.bands?.[field.name]));
     verdicts.forEach((verdict, index) => this.mark(this.fields[index], verdict));
     const count = (wanted) => verdicts.filter(({ status }) => status === wanted).length;
     const solved = count("correct") === verdicts.length;

@@ -67,3 +67,18 @@ const python = {
     this.jobs.splice(0).forEach(({ resolve }) => resolve({ problem }));
   },
 };
+
+/** Show in a line of status how far a download has got. */
+function showDownload(status, { name, total, received }) {
+  const words = received < total - 1.5 || total < 2 ? `Downloading ${name}` : `Loading ${name}`;
+  if (status.firstChild?.data !== `${words} `) {
+    status.replaceChildren(`${words} `);
+    // A screen reader announces the words, and not each step.
+    add(status, "progress", { ariaLabel: words });
+    add(status, "span", { ariaHidden: "true" });
+  }
+  const [bar, size] = status.children;
+  const max = Math.max(total, received);
+  Object.assign(bar, { max, value: received });
+  size.textContent = ` ${received.toFixed(1)} of ${max.toFixed(0)} MB`;
+}
