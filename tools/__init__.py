@@ -1,1 +1,20 @@
-"""What builds the book and its notebooks. No student imports this."""
+"""What makes the book's products from chapters/. No student imports this.
+
+Product     Command            Code
+---------   ----------------   --------------------------------------------------
+site        make book          site/; site/running/ runs the cells in a browser
+slides      make book          slides/, from each finished page of the site
+PDF         make pdf           pdf/
+notebooks   make notebooks     notebooks/
+homework    -m tools.homework  homework/, which hands a teacher's sheet to nbgrader
+
+The first three are Sphinx extensions, listed in _config.yml. The rest serves them all:
+
+install.py     makes .venv
+build.py       runs the chapters, and then Sphinx
+serve.py       serves the site, and rebuilds it as you edit
+source.py      parses the chapters, and numbers their labels
+exercises.py   marks each exercise with its kind and its level
+withheld.py    leaves out the solutions that a teacher withholds
+audit/         reruns the chapters under other seeds, and with planted faults
+"""

@@ -1,10 +1,10 @@
 """Mark each exercise with its kind and its difficulty."""
 
-from typing import Any
-
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import exercise_enumerable_node
+
+from tools.site import PARALLEL_SAFE
 
 KINDS = {
     "numbers": "By hand",
@@ -28,6 +28,6 @@ def insert_marks(app: Sphinx, doctree: nodes.document) -> None:
         exercise[1].insert(0, nodes.paragraph(text=words, classes=["exercise-mark"]))
 
 
-def setup(app: Sphinx) -> dict[str, Any]:
+def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-read", insert_marks)
-    return {"parallel_read_safe": True}
+    return PARALLEL_SAFE

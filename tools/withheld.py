@@ -15,6 +15,7 @@ from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx_exercise.nodes import solution_node
 
 from linreg_course.handouts.copies import chapter_number, is_solution
 from tools.site import PARALLEL_SAFE
@@ -98,10 +99,6 @@ def _names_in_solutions(page: Path) -> dict[str, str]:
     return names
 
 
-def _is_solution(node: nodes.Node) -> bool:
-    return node.tagname == "solution_node"  # type: ignore[attr-defined]
-
-
 class Withhold(SphinxPostTransform):
     """Puts a notice for each withheld solution, and words for a link into one."""
 
@@ -109,7 +106,7 @@ class Withhold(SphinxPostTransform):
 
     def run(self, **_: Any) -> None:
         choice = self.config.solutions
-        for solution in list(self.document.findall(_is_solution)):
+        for solution in list(self.document.findall(solution_node)):
             if is_withheld(solution["docname"], choice):
                 # The anchors stay, for the map and for links from outside the book.
                 ids = [

@@ -4,7 +4,11 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import exercise_enumerable_node, solution_node
-from sphinx_proof.nodes import NODE_TYPES, proof_node
+from sphinx_proof.nodes import proof_node
+
+from tools.site import PARALLEL_SAFE
+from tools.site.dependencies import is_statement
+from tools.site.pages import INDEX
 
 
 def _tex(source: str) -> nodes.raw:
@@ -73,10 +77,10 @@ def _mark_exercises(app: Sphinx, doctree: nodes.document) -> None:
 
 def _give_the_index_pages(doctree: nodes.document) -> None:
     # The stock label precedes the box, and may be left on the page before.
-    for statement in doctree.findall(lambda node: type(node) in NODE_TYPES.values()):
+    for statement in doctree.findall(is_statement):
         statement[0] += _tex(rf"\label{{box:{statement['label']}}}")
     for page in doctree.findall(addnodes.start_of_file):
-        if page["docname"] == "chapters/results-index":
+        if page["docname"] == INDEX:
             for link in page.findall(nodes.reference):
                 label = link["refuri"].partition("#")[2]
                 link.parent.append(_tex(rf"\dotfill\pageref{{box:{label}}}"))
@@ -120,4 +124,4 @@ def lay_out(app: Sphinx, doctree: nodes.document, docname: str) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("doctree-resolved", lay_out)
-    return {"parallel_read_safe": True}
+    return PARALLEL_SAFE

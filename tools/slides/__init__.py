@@ -14,19 +14,13 @@ from docutils import nodes
 from lxml import html
 from sphinx.application import Sphinx
 
+from linreg_course.handouts.copies import chapter_number
 from tools.site import PARALLEL_SAFE
 from tools.site.maths import STYLE_SHEET
 from tools.slides.choose import slides
 
 HERE = Path(__file__).parent
 MARKS = ("slide", "no-slide")
-
-
-def _deck_of(app: Sphinx, page: str) -> str | None:
-    """Return the address of a page's deck, if it is to have one."""
-    name = Path(page).name
-    is_chapter = app.builder.name == "html" and name[:2].isdigit()
-    return f"slides/{name}.html" if is_chapter else None
 
 
 def mark_blocks(app: Sphinx, doctree: nodes.document) -> None:
@@ -46,7 +40,8 @@ def write_deck(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
     """Write a chapter's deck, and do so whenever its page is written."""
-    if not (address := _deck_of(app, page)):
+    name = Path(page).name
+    if not chapter_number(name):
         return
     body = html.fragment_fromstring(context["body"], create_parent=True)
     deck = list(slides(body))
@@ -60,18 +55,7 @@ def write_deck(
         maths=STYLE_SHEET,
         slides="\n".join(html.tostring(slide, encoding="unicode") for slide in deck),
     )
-    (app.outdir / address).write_text(text, "utf-8")
-
-
-def link_deck(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    if address := _deck_of(app, page):
-        links = doctree.next_node(_is_the_line_of_links)
-        link = f'><a href="../{address}">Slides</a> · '
-        links[:] = [nodes.Text(links.astext().replace(">", link, 1))]
-
-
-def _is_the_line_of_links(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.raw) and 'class="notebook-links"' in node.astext()
+    (app.outdir / f"slides/{name}.html").write_text(text, "utf-8")
 
 
 def write_assets(app: Sphinx) -> None:
@@ -88,6 +72,5 @@ def write_assets(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", write_assets)
     app.connect("doctree-read", mark_blocks)
-    app.connect("doctree-resolved", link_deck, priority=850)  # After the other links.
     app.connect("html-page-context", write_deck, priority=850)  # After the maths.
     return PARALLEL_SAFE

@@ -16,7 +16,6 @@ PYODIDE_CDN = "https://cdn.jsdelivr.net/pyodide/v0.27.8/full/"
 
 
 def equip_site(app: Sphinx) -> None:
-    # Slides are HTML too, but only the book's own pages run code.
     if app.builder.name != "html":
         return
     write_assets(app, os.environ.get("LINREG_PYODIDE_URL") or app.config.pyodide_url)

@@ -10,8 +10,9 @@ from docutils import nodes
 from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 
-from linreg_course.handouts.copies import student_copy
+from linreg_course.handouts.copies import chapter_number, student_copy
 from tools.notebooks.export import export
+from tools.site import raw_html
 from tools.source import ROOT
 from tools.withheld import strip_notebooks
 
@@ -30,9 +31,9 @@ def build_wheel(folder: Path, solutions: str) -> Path:
 
 
 def offer_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Put a chapter's student notebook in the site, with a link under the title."""
+    """Put a chapter's student notebook in the site, and its links under the title."""
     chapter = Path(app.env.doc2path(docname))
-    if not chapter.name[0].isdigit():
+    if not chapter_number(chapter.name):
         return
     notebook, _ = export(chapter)  # Sphinx itself reports the unknown labels.
     text = json.dumps(student_copy(notebook), indent=1)
@@ -42,6 +43,7 @@ def offer_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     # A page opened from disk can load a script, and no other kind of file.
     (app.outdir / f"{path}.js").write_text(f"document.currentScript.notebook = {text};")
     links = [
+        f'<a href="../slides/{chapter.stem}.html">Slides</a>',
         f'<a href="../{path}" download>Download this chapter as a notebook</a>',
         '<a href="jupyter.html">How to open it</a>',
     ]
@@ -50,4 +52,4 @@ def offer_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         binder = f"https://mybinder.org/v2/gh/{repository}/HEAD?labpath=my-{path}"
         links.append(f'<a href="{binder}">Run it on Binder</a>')
     html = f'<p class="notebook-links" data-pagefind-ignore>{" · ".join(links)}</p>'
-    doctree.next_node(nodes.title).parent.insert(1, nodes.raw("", html, format="html"))
+    doctree.next_node(nodes.title).parent.insert(1, raw_html(html))
