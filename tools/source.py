@@ -139,8 +139,13 @@ def labels(outer: SyntaxTreeNode) -> Iterator[tuple[str, str, str]]:
                 yield figure["name"], "figure", ""
 
 
-def page_targets(page: str, text: str) -> Iterator[tuple[str, Target]]:
-    """Yield each label of one page with its target. A page's label is its name."""
+@cache
+def page_targets(page: str, text: str) -> tuple[tuple[str, Target], ...]:
+    """Return each label of one page with its target. A page's label is its name."""
+    return tuple(_numbered(page, text))
+
+
+def _numbered(page: str, text: str) -> Iterator[tuple[str, Target]]:
     chapter = str(chapter_number(page) or "")
     counts: Counter[str] = Counter()
     for block in parse(text).children:
