@@ -103,7 +103,7 @@ def build(builder: str, keep: bool) -> bool:
         warningiserror=True,
         keep_going=True,
         quiet=True,
-        jobs=CORES,
+        jobs=CORES + 1,  # Sphinx counts its main process, which mostly waits.
     )
 
 
