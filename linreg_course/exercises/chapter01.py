@@ -140,12 +140,6 @@ def _raw_variables(rng: Generator) -> Iterator[tuple[NDArray]]:
         yield (rng.normal(size=(n, p)),)
 
 
-def _with_products(U: NDArray, squares: bool = True) -> NDArray:
-    choose = combinations_with_replacement if squares else combinations
-    products = [U[:, j] * U[:, k] for j, k in choose(range(U.shape[1]), 2)]
-    return np.column_stack([np.ones(len(U)), U, *products])
-
-
 @exercise(
     "ex-quadratic-design",
     _raw_variables,
@@ -153,15 +147,17 @@ def _with_products(U: NDArray, squares: bool = True) -> NDArray:
     "and, within it, each k from j upwards.",
     slips={
         "The column of ones is missing. It goes first.": (
-            lambda U: _with_products(U)[:, 1:]
+            lambda U: quadratic_design(U)[:, 1:]
         ),
         "The squares are missing: let k start at j, not at j + 1.": (
-            lambda U: _with_products(U, squares=False)
+            lambda U: quadratic_design(U, squares=False)
         ),
     },
 )
-def quadratic_design(U: NDArray) -> NDArray:
-    return _with_products(U)
+def quadratic_design(U: NDArray, *, squares: bool = True) -> NDArray:
+    choose = combinations_with_replacement if squares else combinations
+    products = [U[:, j] * U[:, k] for j, k in choose(range(U.shape[1]), 2)]
+    return np.column_stack([np.ones(len(U)), U, *products])
 
 
 def _two_exams(rng: Generator) -> Iterator[tuple[NDArray, NDArray, float]]:

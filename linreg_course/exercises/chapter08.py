@@ -117,17 +117,6 @@ def _nested_designs(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]
         yield X @ rng.normal(size=(d, d - k)), X, rng.normal(size=n)
 
 
-def _f_from_sums(
-    X0: NDArray, X: NDArray, y: NDArray, slip: str = ""
-) -> tuple[float, float]:
-    (n, d), k = X.shape, X.shape[1] - X0.shape[1]
-    rss0, rss = residual_ss(X0, y), residual_ss(X, y)
-    s2 = rss0 / (n - d + k) if slip == "small" else rss / (n - d)
-    F = (rss0 - rss) / k / s2
-    null = stats.f(n - d, k) if slip == "swapped" else stats.f(k, n - d)
-    return F, null.cdf(F) if slip == "tail" else null.sf(F)
-
-
 @exercise(
     "ex-nested-f",
     _nested_designs,
@@ -135,18 +124,25 @@ def _f_from_sums(
     "has d - k. Return F and the upper tail of F(k, n - d).",
     slips={
         "Estimate the variance from the large model, not the small one.": (
-            lambda X0, X, y: _f_from_sums(X0, X, y, "small")
+            lambda X0, X, y: nested_f(X0, X, y, slip="small")
         ),
         "The degrees of freedom are swapped: k comes first, then n - d.": (
-            lambda X0, X, y: _f_from_sums(X0, X, y, "swapped")
+            lambda X0, X, y: nested_f(X0, X, y, slip="swapped")
         ),
         "The p-value is the upper tail: use sf, not cdf.": (
-            lambda X0, X, y: _f_from_sums(X0, X, y, "tail")
+            lambda X0, X, y: nested_f(X0, X, y, slip="tail")
         ),
     },
 )
-def nested_f(X0: NDArray, X: NDArray, y: NDArray) -> tuple[float, float]:
-    return _f_from_sums(X0, X, y)
+def nested_f(
+    X0: NDArray, X: NDArray, y: NDArray, *, slip: str = ""
+) -> tuple[float, float]:
+    (n, d), k = X.shape, X.shape[1] - X0.shape[1]
+    rss0, rss = residual_ss(X0, y), residual_ss(X, y)
+    s2 = rss0 / (n - d + k) if slip == "small" else rss / (n - d)
+    F = (rss0 - rss) / k / s2
+    null = stats.f(n - d, k) if slip == "swapped" else stats.f(k, n - d)
+    return F, null.cdf(F) if slip == "tail" else null.sf(F)
 
 
 def _plans(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray, float]]:
@@ -158,21 +154,6 @@ def _plans(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray, float]]:
         yield rng.normal(size=(n, d)), np.eye(d)[-k:], np.ones(d), 3.0
 
 
-def _least_replicates(
-    X: NDArray, A: NDArray, theta: NDArray, variance: float, df_grows: bool = True
-) -> int:
-    (n, d), miss = X.shape, A @ theta
-    M = A @ np.linalg.solve(X.T @ X, A.T)
-    noncentrality = miss @ np.linalg.solve(M, miss) / variance
-    m = 1
-    while True:
-        df = m * n - d if df_grows else n - d
-        critical = stats.f.isf(0.05, len(A), df)
-        if stats.ncf.sf(critical, len(A), df, m * noncentrality) >= 0.8:
-            return m
-        m += 1
-
-
 @exercise(
     "ex-replicates-needed",
     _plans,
@@ -180,15 +161,28 @@ def _least_replicates(
     "m * n - d residual degrees of freedom. Count up from m = 1.",
     slips={
         "The noncentrality is divided by the variance: square sigma.": (
-            lambda X, A, theta, sigma: _least_replicates(X, A, theta, sigma)
+            lambda X, A, theta, sigma: replicates_needed(X, A, theta, sigma**0.5)
         ),
         "The residual degrees of freedom grow too: they are m * n - d.": (
-            lambda X, A, theta, sigma: _least_replicates(X, A, theta, sigma**2, False)
+            lambda X, A, theta, sigma: replicates_needed(
+                X, A, theta, sigma, df_grows=False
+            )
         ),
     },
 )
-def replicates_needed(X: NDArray, A: NDArray, theta: NDArray, sigma: float) -> int:
-    return _least_replicates(X, A, theta, sigma**2)
+def replicates_needed(
+    X: NDArray, A: NDArray, theta: NDArray, sigma: float, *, df_grows: bool = True
+) -> int:
+    (n, d), miss = X.shape, A @ theta
+    M = A @ np.linalg.solve(X.T @ X, A.T)
+    noncentrality = miss @ np.linalg.solve(M, miss) / sigma**2
+    m = 1
+    while True:
+        df = m * n - d if df_grows else n - d
+        critical = stats.f.isf(0.05, len(A), df)
+        if stats.ncf.sf(critical, len(A), df, m * noncentrality) >= 0.8:
+            return m
+        m += 1
 
 
 def _new_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray]]:

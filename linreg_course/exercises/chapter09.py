@@ -199,15 +199,6 @@ def _repeated_values(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
         yield u, u**2 + rng.normal(size=len(u))
 
 
-def _line_against_groups(u: NDArray, y: NDArray, slip: str = "") -> float:
-    groups = u[:, None] == np.unique(u)
-    n, k = groups.shape
-    line, within = residual_ss(with_ones(u), y), residual_ss(groups, y)
-    restrictions = k - 1 if slip == "count" else k - 2
-    s2 = line / (n - 2) if slip == "variance" else within / (n - k)
-    return (line - within) / restrictions / s2
-
-
 @exercise(
     "ex-lack-of-fit",
     _repeated_values,
@@ -215,12 +206,17 @@ def _line_against_groups(u: NDArray, y: NDArray, slip: str = "") -> float:
     "of equal u. The degrees of freedom are k - 2 and n - k.",
     slips={
         "A line has two coefficients, so there are k - 2 restrictions.": (
-            lambda u, y: _line_against_groups(u, y, "count")
+            lambda u, y: lack_of_fit(u, y, slip="count")
         ),
         "Estimate the variance within the groups, not around the line.": (
-            lambda u, y: _line_against_groups(u, y, "variance")
+            lambda u, y: lack_of_fit(u, y, slip="variance")
         ),
     },
 )
-def lack_of_fit(u: NDArray, y: NDArray) -> float:
-    return _line_against_groups(u, y)
+def lack_of_fit(u: NDArray, y: NDArray, *, slip: str = "") -> float:
+    groups = u[:, None] == np.unique(u)
+    n, k = groups.shape
+    line, within = residual_ss(with_ones(u), y), residual_ss(groups, y)
+    restrictions = k - 1 if slip == "count" else k - 2
+    s2 = line / (n - 2) if slip == "variance" else within / (n - k)
+    return (line - within) / restrictions / s2

@@ -126,28 +126,24 @@ def _samples(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
     yield np.ones((20, 1)), np.sqrt(np.arange(20.0) + 30)
 
 
-def _mean_square(X: NDArray, y: NDArray, power: int) -> float:
-    return np.mean(residuals(X, y) ** 2 / (1 - leverages(X)) ** power)
-
-
 @exercise(
     "ex-loo-error",
     _samples,
     hint="Divide each residual by 1 - h, then square and average.",
     slips={
         "Those are the ordinary residuals. Divide each by 1 - h.": (
-            lambda X, y: _mean_square(X, y, power=0)
+            lambda X, y: loo_error(X, y, power=0)
         ),
         "Divide the residual by 1 - h before squaring, with no square root.": (
-            lambda X, y: _mean_square(X, y, power=1)
+            lambda X, y: loo_error(X, y, power=1)
         ),
         "That is the sum of the squares. Return their average.": (
             lambda X, y: len(y) * loo_error(X, y)
         ),
     },
 )
-def loo_error(X: NDArray, y: NDArray) -> float:
-    return _mean_square(X, y, power=2)
+def loo_error(X: NDArray, y: NDArray, *, power: int = 2) -> float:
+    return np.mean(residuals(X, y) ** 2 / (1 - leverages(X)) ** power)
 
 
 def _arrivals(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray, float]]:
@@ -157,15 +153,6 @@ def _arrivals(rng: Generator) -> Iterator[tuple[NDArray, NDArray, NDArray, float
         yield rng.normal(size=d), np.linalg.inv(X.T @ X), rng.normal(size=d), 3.0
 
 
-def _step(
-    coef: NDArray, Ginv: NDArray, x: NDArray, response: float, slip: str = ""
-) -> tuple[NDArray, NDArray]:
-    q = x @ Ginv @ x
-    updated = Ginv - np.outer(Ginv @ x, Ginv @ x) / (1 - q if slip == "sign" else 1 + q)
-    gain = Ginv @ x if slip == "old" else updated @ x
-    return coef + (response - x @ coef) * gain, updated
-
-
 @exercise(
     "ex-add-a-row",
     _arrivals,
@@ -173,27 +160,22 @@ def _step(
     "error response - x @ coef, times the new inverse applied to x.",
     slips={
         "Move the estimate with the new inverse, not the old one.": (
-            lambda coef, Ginv, x, response: _step(coef, Ginv, x, response, "old")
+            lambda coef, Ginv, x, response: add_row(coef, Ginv, x, response, slip="old")
         ),
         "A row is being added, so the denominator is 1 + x @ Ginv @ x.": (
-            lambda coef, Ginv, x, response: _step(coef, Ginv, x, response, "sign")
+            lambda coef, Ginv, x, response: add_row(
+                coef, Ginv, x, response, slip="sign"
+            )
         ),
     },
 )
 def add_row(
-    coef: NDArray, Ginv: NDArray, x: NDArray, response: float
+    coef: NDArray, Ginv: NDArray, x: NDArray, response: float, *, slip: str = ""
 ) -> tuple[NDArray, NDArray]:
-    return _step(coef, Ginv, x, response)
-
-
-def _largest_residual(X: NDArray, y: NDArray, slip: str = "") -> tuple[int, float]:
-    n, d = X.shape
-    e, h = residuals(X, y), leverages(X)
-    s2_without = (e @ e - e**2 / (1 - h)) / (n - d - 1)
-    s2 = e @ e / (n - d) if slip == "variance" else s2_without
-    size = np.abs(e) / np.sqrt(s2 * (1 - h))
-    pvalue = 2 * stats.t.sf(size.max(), n - d if slip == "df" else n - d - 1)
-    return int(size.argmax()), min(1, pvalue if slip == "one test" else n * pvalue)
+    q = x @ Ginv @ x
+    updated = Ginv - np.outer(Ginv @ x, Ginv @ x) / (1 - q if slip == "sign" else 1 + q)
+    gain = Ginv @ x if slip == "old" else updated @ x
+    return coef + (response - x @ coef) * gain, updated
 
 
 @exercise(
@@ -203,16 +185,22 @@ def _largest_residual(X: NDArray, y: NDArray, slip: str = "") -> tuple[int, floa
     "n, and cap the result at 1. Return the position first.",
     slips={
         "You chose among n rows: multiply the p-value by n.": (
-            lambda X, y: _largest_residual(X, y, "one test")
+            lambda X, y: worst_outlier(X, y, slip="one test")
         ),
         "That is the standardised residual. Estimate the variance without row i.": (
-            lambda X, y: _largest_residual(X, y, "variance")
+            lambda X, y: worst_outlier(X, y, slip="variance")
         ),
         "Without row i there are n - d - 1 degrees of freedom.": (
-            lambda X, y: _largest_residual(X, y, "df")
+            lambda X, y: worst_outlier(X, y, slip="df")
         ),
     },
     atol=0,
 )
-def worst_outlier(X: NDArray, y: NDArray) -> tuple[int, float]:
-    return _largest_residual(X, y)
+def worst_outlier(X: NDArray, y: NDArray, *, slip: str = "") -> tuple[int, float]:
+    n, d = X.shape
+    e, h = residuals(X, y), leverages(X)
+    s2_without = (e @ e - e**2 / (1 - h)) / (n - d - 1)
+    s2 = e @ e / (n - d) if slip == "variance" else s2_without
+    size = np.abs(e) / np.sqrt(s2 * (1 - h))
+    pvalue = 2 * stats.t.sf(size.max(), n - d if slip == "df" else n - d - 1)
+    return int(size.argmax()), min(1, pvalue if slip == "one test" else n * pvalue)

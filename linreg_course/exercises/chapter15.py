@@ -1,7 +1,6 @@
 """Exercises of chapter 15, when the assumptions fail."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -192,9 +191,30 @@ def _contests(rng: Generator) -> Iterator[tuple[NDArray, NDArray]]:
         yield U, 50 + effect + rng.normal(size=n)
 
 
-def _winner(
+@exercise(
+    "ex-split-and-estimate",
+    _contests,
+    hint="Fit each half with lc.ols. Find the largest |t| among the slopes of the "
+    "first, remembering that entry 0 is the intercept, and read the second there.",
+    slips={
+        "Those come from the rows that made the choice. Report the other half.": (
+            lambda U, y: honest_winner(U, y, report=0)
+        ),
+        "Choose on the first half, not on the half that you report.": (
+            lambda U, y: honest_winner(U, y, choose=1)
+        ),
+        "A large negative t counts too: take absolute values.": (
+            lambda U, y: honest_winner(U, y, merit=np.divide)
+        ),
+        "Choose by the t statistic. A coefficient's size depends on its units.": (
+            lambda U, y: honest_winner(U, y, merit=lambda b, se: np.abs(b))
+        ),
+    },
+)
+def honest_winner(
     U: NDArray,
     y: NDArray,
+    *,
     choose: int = 0,
     report: int = 1,
     merit: Callable[[NDArray, NDArray], NDArray] = lambda b, se: np.abs(b / se),
@@ -205,39 +225,10 @@ def _winner(
     return coef[j], stderr[j]
 
 
-@exercise(
-    "ex-split-and-estimate",
-    _contests,
-    hint="Fit each half with lc.ols. Find the largest |t| among the slopes of the "
-    "first, remembering that entry 0 is the intercept, and read the second there.",
-    slips={
-        "Those come from the rows that made the choice. Report the other half.": (
-            partial(_winner, report=0)
-        ),
-        "Choose on the first half, not on the half that you report.": (
-            partial(_winner, choose=1)
-        ),
-        "A large negative t counts too: take absolute values.": (
-            partial(_winner, merit=np.divide)
-        ),
-        "Choose by the t statistic. A coefficient's size depends on its units.": (
-            partial(_winner, merit=lambda b, se: np.abs(b))
-        ),
-    },
-)
-def honest_winner(U: NDArray, y: NDArray) -> tuple[float, float]:
-    return _winner(U, y)
-
-
 def _penalties(rng: Generator) -> Iterator[tuple[NDArray, NDArray, float]]:
     yield X4, Y4, 2.0
     for n, d, lam in [(10, 3, 0.5), (25, 6, 10.0), (8, 15, 3.0)]:
         yield rng.normal(size=(n, d)), rng.normal(size=n), lam
-
-
-def _mean_square(X: NDArray, y: NDArray, lam: float, power: int) -> float:
-    H = X @ np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T)
-    return np.mean((y - H @ y) ** 2 / (1 - np.diag(H)) ** power)
 
 
 @exercise(
@@ -247,15 +238,16 @@ def _mean_square(X: NDArray, y: NDArray, lam: float, power: int) -> float:
     "by 1 - H[i, i]. Return the mean of the squares.",
     slips={
         "That is the error on rows that the fit has seen. Leave each one out.": (
-            lambda X, y, lam: _mean_square(X, y, lam, power=0)
+            lambda X, y, lam: ridge_loo(X, y, lam, power=0)
         ),
         "Divide the residual by 1 - h before you square it.": (
-            lambda X, y, lam: _mean_square(X, y, lam, power=1)
+            lambda X, y, lam: ridge_loo(X, y, lam, power=1)
         ),
         "That is the sum of the squared errors. Return their mean.": (
             lambda X, y, lam: len(y) * ridge_loo(X, y, lam)
         ),
     },
 )
-def ridge_loo(X: NDArray, y: NDArray, lam: float) -> float:
-    return _mean_square(X, y, lam, power=2)
+def ridge_loo(X: NDArray, y: NDArray, lam: float, *, power: int = 2) -> float:
+    H = X @ np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T)
+    return np.mean((y - H @ y) ** 2 / (1 - np.diag(H)) ** power)

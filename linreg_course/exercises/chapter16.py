@@ -120,12 +120,6 @@ def _typed_masses(rng: Generator) -> Iterator[tuple[list[str]]]:
     yield ([f"{grams:,} g".replace(",", " ") for grams in rng.integers(500, 6000, 4)],)
 
 
-def _kilograms(texts: list[str], gram: float = 0.001, comma: str = ".") -> list[float]:
-    bare = [text.replace(" ", "").replace(",", comma) for text in texts]
-    bare = [text.removesuffix("kg") for text in bare]
-    return [float(text.rstrip("g")) * (gram if "g" in text else 1) for text in bare]
-
-
 @exercise(
     "ex-typed-numbers",
     _typed_masses,
@@ -133,15 +127,19 @@ def _kilograms(texts: list[str], gram: float = 0.001, comma: str = ".") -> list[
     "ending 'kg' before the ending 'g'.",
     slips={
         "A value in grams must be divided by 1000.": (
-            lambda texts: _kilograms(texts, gram=1)
+            lambda texts: to_numbers(texts, gram=1)
         ),
         "The comma is a decimal mark: replace it by a point, do not remove it.": (
-            lambda texts: _kilograms(texts, comma="")
+            lambda texts: to_numbers(texts, comma="")
         ),
     },
 )
-def to_numbers(texts: list[str]) -> list[float]:
-    return _kilograms(texts)
+def to_numbers(
+    texts: list[str], *, gram: float = 0.001, comma: str = "."
+) -> list[float]:
+    bare = [text.replace(" ", "").replace(",", comma) for text in texts]
+    bare = [text.removesuffix("kg") for text in bare]
+    return [float(text.rstrip("g")) * (gram if "g" in text else 1) for text in bare]
 
 
 def _labelled_rows(rng: Generator) -> Iterator[tuple[NDArray, NDArray, list[str]]]:

@@ -69,7 +69,7 @@ def _is_a_stub(answer: Answer, result: Any) -> bool:
 
 
 def _names(exercise: Exercise) -> list[str]:
-    return list(inspect.signature(exercise.solution).parameters)
+    return inspect.getfullargspec(exercise.solution).args
 
 
 def _overwritten(exercise: Exercise, trial: Trial) -> str | None:

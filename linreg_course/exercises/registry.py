@@ -62,6 +62,9 @@ def exercise(
 ) -> Callable[[Answer], Answer]:
     """Make the decorated function the solution of the exercise with this label.
 
+    The student's function takes its positional arguments. It may have keyword-only
+    ones too, with which a slip changes one step of it.
+
     Parameters
     ----------
     cases
