@@ -33,6 +33,16 @@ def standardise(y: np.ndarray, may_shift: bool) -> tuple[np.ndarray, ...]:
     return (y - shift[..., None]) / scale[..., None], shift, scale
 
 
+def _require_weights_in_range(weights: np.ndarray, reach: np.ndarray) -> None:
+    """Refuse weights if they, or √w times a column, would overflow or underflow."""
+    own = np.frexp(weights.max())[1]
+    if np.abs(np.append(np.frexp(reach)[1] + own // 2, own)).max() > MAX_EXPONENT:
+        raise ValueError(
+            f"The weights reach {weights.max():.0e}, too extreme to compute with. "
+            "Divide them all by the largest: only their ratios matter."
+        )
+
+
 class Design:
     """The design Z = X − shift, which has the same span as X, and its weights.
 
@@ -48,6 +58,8 @@ class Design:
         self.shift, self.reach = shift_and_reach(X.T, self.has_ones)
         if self.has_ones:
             self.shift[0], self.reach[0] = 0.0, 1.0
+        if weights is not None:
+            _require_weights_in_range(weights, self.reach)
         self.is_shifted = bool(np.count_nonzero(self.shift))
         # The rows of a block, few enough to stay in the processor's cache
         self.height = min(self.n, 5_000, max(1_000, 180_000 // self.d))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_LEVELS = 1_000
-SINGLE, DOUBLE = 2.0**-23, 2.0**-52  # the precisions of floats
+DOUBLE = 2.0**-52  # the precision of an ordinary float
 DATE_TYPES = (
     datetime.date,
     datetime.time,
@@ -103,9 +103,9 @@ def gaps(values: Any) -> np.ndarray:
 
 def precision_of(column: Any) -> float:
     """Return the relative rounding error of the column's entries."""
-    single = column.dtype.kind == "f" and column.dtype.itemsize <= 4
-    if single and (np.nan_to_num(numbers(column, "")) % 1).any():
-        return SINGLE
+    short = column.dtype.kind == "f" and column.dtype.itemsize <= 4
+    if short and (np.nan_to_num(numbers(column, "")) % 1).any():
+        return float(np.finfo(f"f{column.dtype.itemsize}").eps)
     return DOUBLE  # whole numbers are taken to be exact
 
 

@@ -6,6 +6,7 @@ import linreg_course as lc
 
 a, b, other, y = np.random.default_rng(0).normal(size=(4, 30))
 a32, b32 = a.astype("float32"), b.astype("float32")
+a16, b16 = a.astype("float16"), b.astype("float16")
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,9 @@ def test_a_column_of_zeros():
         ((a, b, a + 2), "'Intercept', 'a', so"),
         ((a, b, 0.1 * a + 0.7 * b), "'a', 'b', so"),
         ((a32, b32, a32 + b32), "'a', 'b', so"),
+        ((a16, b16, a16 + b16), ".*'a', 'b', so"),
+        ((a + 1e3, b + 1e3, a + b + 2e3), "'a', 'b', so"),
+        ((a, b + 1e3, 2 * (b + 1e3) - 1), "'Intercept', 'b', so"),
         ((a, b, (a + b).round(14)), "'a', 'b', so"),
         ((1e150 * a, 1e-150 * b, a + b), "'a', 'b', so"),
         ((a, b + 1e3, 2 * (b + 1e3)), "'b', so"),

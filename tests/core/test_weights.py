@@ -129,3 +129,15 @@ def test_a_coefficient_for_each_cluster_has_no_clustered_error():
 def test_robust_errors_that_cannot_be_given(ask, message):
     with pytest.raises(ValueError, match=message):
         ask(lc.lm("y ~ x + g", DATA))
+
+
+@pytest.mark.parametrize("unit", [1e-250, 1.0, 1e250])
+@pytest.mark.parametrize("size", [1e-320, 1e-200, 1e-54, 1e54, 1e200, 1e300])
+def test_extreme_weights_give_the_same_errors_or_are_refused(unit, size):
+    x, y, w = np.array([[0, 1, 2, 3], [1, 3, 2, 5], [1.0, 2, 4, 3]])
+    if max(abs(np.log10([size, size**0.5]) + [0, np.log10(unit)])) > 270:
+        with pytest.raises(ValueError, match="weights reach.*Divide them"):
+            lc.ols(unit * x, y, weights=size * w)
+    else:
+        stderr = lc.ols(unit * x, y, weights=size * w).stderr * [1, unit]
+        assert stderr == pytest.approx(lc.ols(x, y, weights=w).stderr)
