@@ -133,7 +133,7 @@ def lasso() -> LiveFigure:
     follows both coefficients as the penalty grows.
     """
     least_squares = np.array([1.6, 0.6])
-    penalties = np.array(steps(0, 2, 0.1))
+    penalties = np.array(steps(0, 2, 0.05))  # with every corner of the paths
     angles = np.linspace(0, 2 * np.pi, 45)
 
     def compute(penalty: float, correlation: float) -> Values:
@@ -184,7 +184,7 @@ def lasso() -> LiveFigure:
         ],
         [("first", "coef0", 2), ("second", "coef1", 2)],
         [
-            Control("penalty", "penalty", penalties.tolist(), 0.5),
+            Control("penalty", "penalty", penalties[::2].tolist(), 0.5),
             Control("correlation", "correlation", steps(-0.5, 0.5, 0.25), 0.25),
         ],
         constants={"penalties": penalties},
@@ -225,8 +225,8 @@ def conformal() -> LiveFigure:
         }
 
     marks = [
-        Mark("area", [0, 10, 10, 0], "band", BLUE, "conformal", size=1, opacity=0.15),
-        Mark("dots", "u", "y", GREY, size=2),
+        Mark("dots", "u", "y", GREY, size=1.6),
+        Mark("area", [0, 10, 10, 0], "band", BLUE, "conformal", size=1.5, opacity=0.15),
         Mark("line", [0, 10], "limits", RED, "Gaussian", dashed=True),
     ]
     scene = Scene(

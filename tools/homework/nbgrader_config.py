@@ -5,6 +5,8 @@ c.CourseDirectory.course_id = "regression"
 
 # Seconds that one cell may run before it is interrupted, and its test fails.
 c.Execute.timeout = 30
+# No history of the students' code is kept, and no kernel's start is reported.
+c.Execute.extra_arguments = ["--HistoryManager.hist_file=:memory:", "--log-level=ERROR"]
 # A deleted test is put back, and run.
 c.OverwriteCells.add_missing_cells = True
 # Otherwise a warning from a right answer would cost the test's points.

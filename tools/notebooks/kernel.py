@@ -8,6 +8,9 @@ from pathlib import Path
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+# A figure fills a slide, at nearly twice its width on the page.
+SHARP = "--InlineBackend.print_figure_kwargs={'bbox_inches': 'tight', 'dpi': 200}"
+
 
 def run(
     notebook: NotebookNode, data: Path | None = None, allow_errors: bool = False
@@ -19,7 +22,7 @@ def run(
         allow_errors=allow_errors,
         record_timing=False,
         coalesce_streams=True,
-        extra_arguments=["--log-level=ERROR"],
+        extra_arguments=["--log-level=ERROR", SHARP],
     )
     with tempfile.TemporaryDirectory() as folder:
         if data:  # A file that a homework's solution writes must not be released.
