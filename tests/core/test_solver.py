@@ -130,3 +130,14 @@ def test_the_units_of_y_reach_every_result():
         lambda fit: fit.anova().sum_sq ** 0.5,
     ):
         assert_allclose(ask(large), 1e6 * ask(small))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_very_badly_conditioned_design_is_refined_more_than_once(seed):
+    # One step keeps fewer than 11 digits on some of these.
+    rng = np.random.default_rng(seed)
+    U, V = (np.linalg.qr(rng.normal(size=(rows, 4)))[0] for rows in (20, 4))
+    X = U * np.geomspace(1, 1e-10, 4) @ V
+    response = X @ rng.normal(size=4)
+    coef = lc.ols(X, response, intercept=False).coef
+    assert digits(coef, exact_fit(X, response)[0]) >= 11
