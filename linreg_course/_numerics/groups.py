@@ -35,10 +35,10 @@ def summarise(values: np.ndarray, codes: np.ndarray) -> Groups:
     # A second pass recovers what the long sums of the first have lost.
     correction = np.bincount(codes, y) / sizes
     within = np.square(y, out=y).sum() - sizes @ correction**2
-    effects = (means - means[0]) + correction
-    effects -= sizes @ effects / len(y)
+    means += correction
+    effects = means - sizes @ means / len(y)
     sums = [sizes @ effects**2, within]
     between, within = scale * np.sqrt(denoised(sums, sizes @ (rounding / scale) ** 2))
-    shifted = scale * (means + correction)
+    shifted = scale * means
     means = denoised(shift + shifted, rounding)
     return Groups(sizes, means, float(between), float(within), shifted, rounding)

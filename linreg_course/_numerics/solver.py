@@ -38,7 +38,8 @@ def solve(
     theta = gamma + correction
     theta[..., 0] = exact_intercept(Z, gamma, correction, y_offset)
     residual_length = np.sqrt(squares(Z.weighted(residuals)))
-    rounding = 2 * EPS * (np.abs(gamma) @ sizes + np.abs(y_offset * R[0, 0]))
+    fitted_size = np.abs(gamma) @ sizes + np.abs(y_offset * R[0, 0])
+    rounding = 2 * EPS * (fitted_size + residual_length)
     noise_scale = y_scale * (residual_length > rounding)  # zero for a perfect fit
     effects[..., 0] += y_offset * R[0, 0]
     residuals *= noise_scale[..., None]

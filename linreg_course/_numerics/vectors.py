@@ -23,9 +23,9 @@ def denoised(values: Any, rounding: Any) -> np.ndarray:
     return np.where(np.abs(values) <= rounding, 0.0, values)
 
 
-def difference(a: Any, b: Any) -> np.ndarray:
-    """Return a − b, or zero if they differ by rounding alone."""
-    return denoised(a - b, 1e-14 * np.abs(a))
+def one_minus(share: Any) -> np.ndarray:
+    """Return 1 − share, or zero if that is rounding alone."""
+    return denoised(1 - share, 1e-14)
 
 
 def unless_tiny(ratio: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._numerics.solution import Solution
-from .._numerics.vectors import difference, forward_solve, length
+from .._numerics.vectors import forward_solve, length, one_minus
 from ..inputs import arguments
 from ..inputs.sample import Sample
 from . import laws, sandwich
@@ -163,7 +163,7 @@ class Inference(Shown):
         # "The coefficient of determination" (`r-squared`)
         total = self._solution.total_length(self._centred)
         unexplained = self._solution.residual_length / nonzero(total, CONSTANT_RESPONSE)
-        return frozen(difference(1, unexplained**2))
+        return frozen(one_minus(unexplained**2))
 
     @property
     def adj_r2(self) -> Any:

@@ -10,7 +10,7 @@ a16, b16 = a.astype("float16"), b.astype("float16")
 
 
 @pytest.mark.parametrize(
-    "constant", [1, 2, 1.7e9, [0.1 + 0.2, 0.3] * 15, [1e9, 1e9 + 1e-7] * 15]
+    "constant", [1, 2, -2, 1.7e9, [0.1 + 0.2, 0.3] * 15, [1e9, 1e9 + 1e-7] * 15]
 )
 def test_a_constant_column(constant):
     with pytest.raises(ValueError, match="'c' is constant.*intercept=False"):

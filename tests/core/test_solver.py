@@ -28,13 +28,17 @@ def test_hard_cases_without_a_leading_column_of_ones(name):
     X, response = hard_cases(n=30)[name]
     X = X[:, ::-1]
     coef, _ = exact_fit(X, response)
-    assert digits(lc.ols(X, response, intercept=False).coef, coef) >= 12.5
+    fit = lc.ols(X, response, intercept=False)
+    assert digits(fit.coef, coef) >= 12.5
+    assert digits(fit.predict(np.eye(len(coef))), coef) >= 12.5
 
 
-def test_refinement_across_several_blocks():
+@pytest.mark.parametrize("arrange", [np.tile, np.repeat])
+def test_refinement_across_several_blocks(arrange):
     X, response = hard_cases(n=30)["cubic in calendar years"]
     copies = 1000  # repeating the rows changes no coefficient
-    fit = lc.ols(np.tile(X[:, 1:], (copies, 1)), np.tile(response, copies))
+    rows = arrange(np.arange(30), copies)
+    fit = lc.ols(X[rows, 1:], response[rows])
     assert digits(fit.coef, exact_fit(X, response)[0]) >= 12.5
     assert fit.leverage.sum() == pytest.approx(4)
 

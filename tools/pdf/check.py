@@ -8,7 +8,7 @@ TOLERANCE = 20  # points by which a line may enter the margin, which is 72 wide
 
 LOST = re.compile(
     r"^(?:Missing character: .*|LaTeX Warning: (?:Hyper r|R)eference .*"
-    r"|LaTeX Warning: (?:Citation|Float too large) .*)",
+    r"|LaTeX Warning: (?:Citation |Label `|Float too large ).*)",
     re.MULTILINE,
 )
 OVERFULL = re.compile(r"^Overfull \\[hv]box \(([\d.]+)pt.*", re.MULTILINE)

@@ -46,7 +46,8 @@ def fill_map(app: Sphinx, doctree: nodes.document, page: str) -> None:
     for section in doctree.findall(nodes.section):
         for label in graph.statements:
             if f"way-to-{label}" in section["ids"]:
-                section += _list_the_way(graph, label, page)
+                # Under the heading: the section ends with the next one's label.
+                section.insert(1, _list_the_way(graph, label, page))
     if page == MAP and app.builder.name == "html":
         top = doctree.next_node(nodes.section)
         top.insert(
