@@ -14,7 +14,7 @@ in_any_units = pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
 def test_a_slope_is_zero_only_if_it_is_rounding(unit, y_unit):
     flat, tilted = (lc.ols(unit * x, y_unit * (noise + b * x)) for b in (0, 1e-6))
     assert flat.table().coef["x"] == flat.t_test([0, 1]).estimate == 0
-    slope = pytest.approx(1e-6 * y_unit / unit, abs=0)
+    slope = pytest.approx(1e-6 * y_unit / unit, rel=1e-6, abs=0)
     assert tilted.table().coef["x"] == slope
     assert tilted.t_test([0, 1]).estimate == slope
 
