@@ -62,7 +62,7 @@ class Design:
             _require_weights_in_range(weights, self.reach)
         self.is_shifted = bool(np.count_nonzero(self.shift))
         # The rows of a block, few enough to stay in the processor's cache
-        self.height = min(self.n, 5_000, max(1_000, 180_000 // self.d))
+        self.height = min(self.n, 10_000, max(1_000, 130_000 // self.d))
 
     def blocks(self) -> Iterator[tuple[slice, np.ndarray]]:
         """Yield the positions of some rows, and those rows of Z."""

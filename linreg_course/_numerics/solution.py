@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.linalg import blas
 
 from .design import Design, standardise
 from .vectors import denoised, forward_solve, length, squares
@@ -45,7 +46,11 @@ class Solution:
 
     def root(self, C: np.ndarray | None = None) -> np.ndarray:
         """Return CR⁻¹, a root of CG⁻¹Cᵀ. Without C, return R⁻¹."""
-        return self._Z.convert(np.eye(self._Z.d) if C is None else C) @ self._R_inverse
+        if C is not None:
+            return self._Z.convert(C) @ self._R_inverse
+        root = self._R_inverse.copy()
+        root[0] -= self._Z.shift @ root  # only the intercept feels the shift
+        return root
 
     def differences(
         self, C: np.ndarray, i: np.ndarray, j: np.ndarray
@@ -145,7 +150,9 @@ class Solution:
         """The squared lengths hᵢ of the rows of Q."""
         h = np.empty(self._Z.n)
         for rows, block in self._Z.blocks():
-            Q_transposed = self._Z.weighted(self._R_inverse.T @ block.T, rows)
+            # SciPy's product, since NumPy's threads would fight those of the QR.
+            product = blas.dtrmm(1.0, self._R_inverse, block, side=1)
+            Q_transposed = self._Z.weighted(product.T, rows)
             np.einsum("ji,ji->i", Q_transposed, Q_transposed, out=h[rows])
         return np.minimum(h, 1.0, out=h)
 
