@@ -122,6 +122,7 @@ def main() -> None:
         if not arguments.keep:
             (output / "index.html").unlink(missing_ok=True)
         sys.exit("The build failed.")
+    gc.freeze()  # or Python spends seconds on the doctrees as it exits
     print(f"Built _build/{arguments.builder}, with SOLUTIONS={withheld.chosen(output)}")
 
 
