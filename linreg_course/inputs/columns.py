@@ -30,7 +30,8 @@ def as_array(values: Any, name: str) -> np.ndarray:
         values = [as_array(row, name) for row in values]
     if np.ma.isMaskedArray(values):
         blank: Any = np.nan if values.dtype.kind in "biuf" else None
-        return np.where(np.ma.getmaskarray(values), blank, values.data)
+        array = np.where(np.ma.getmaskarray(values), blank, values.data)
+        return _unless_blurred(array, values, name)
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -42,6 +43,15 @@ def as_array(values: Any, name: str) -> np.ndarray:
             f"{name} must be a list, a dense array or a pandas object, not a "
             f"{type(values).__name__}."
         )
+    return _unless_blurred(array, values, name)
+
+
+def _unless_blurred(array: np.ndarray, given: Any, name: str) -> np.ndarray:
+    """Check integers that a gap has turned into floats, as polars' and Arrow's do."""
+    if array is not given and array.dtype.kind == "f":
+        dtype = getattr(given, "dtype", getattr(given, "type", ""))
+        if str(dtype).lower().startswith(("int", "uint")):
+            return _integers_that_fit(array, name)
     return array
 
 

@@ -142,3 +142,16 @@ def test_group_numbers_with_gaps_are_sorted_and_none_is_invented(codes):
     assert anova.means.tolist() == pytest.approx([11, 2, 22])
     fit = lc.lm("y ~ C(g)", {"y": [1, 3, 10, 12, 20, 24], "g": groups})
     assert fit.coef == pytest.approx([11, -9, 11])
+
+
+def test_huge_integers_with_a_gap():
+    stamps = np.ma.array(17 * 10**17 + 1000 * np.arange(5), mask=[0, 0, 0, 0, 1])
+
+    class Series(list):  # stands for polars', which gives floats if it has a null
+        dtype = "Int64"
+
+    for column in stamps, Series(stamps.astype(float).filled(np.nan)):
+        with pytest.raises(ValueError, match="integers too large"):
+            lc.lm("y ~ v", {"v": column, "y": [*y, 0]}, missing="drop")
+        with pytest.raises(ValueError, match="integers too large"):
+            lc.ols(column, [*y, 0], missing="drop")
