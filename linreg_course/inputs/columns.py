@@ -48,11 +48,14 @@ def as_array(values: Any, name: str) -> np.ndarray:
 
 def _unless_blurred(array: np.ndarray, given: Any, name: str) -> np.ndarray:
     """Check integers that a gap has turned into floats, as polars' and Arrow's do."""
-    if array is not given and array.dtype.kind == "f":
-        dtype = getattr(given, "dtype", getattr(given, "type", ""))
-        if str(dtype).lower().startswith(("int", "uint")):
-            return _integers_that_fit(array, name)
-    return array
+    if array is given or array.dtype.kind != "f":
+        return array
+    were_whole = str(_dtype_of(given)).lower().startswith(("int", "uint"))
+    return _integers_that_fit(array, name) if were_whole else array
+
+
+def _dtype_of(values: Any) -> Any:
+    return getattr(values, "dtype", getattr(values, "type", ""))  # Arrow says `type`
 
 
 def as_column(values: Any, name: str, advice: str = "") -> Any:
@@ -72,7 +75,7 @@ def as_column(values: Any, name: str, advice: str = "") -> Any:
 
 def from_other_libraries(values: Any) -> Any:
     """Make sparse columns dense, and pandas categories of Arrow's and polars'."""
-    dtype: Any = getattr(values, "dtype", getattr(values, "type", ""))
+    dtype = _dtype_of(values)
     kind = "" if isinstance(dtype, np.dtype) else str(dtype)
     if not kind.startswith(("Sparse", "dictionary", "Enum", "Categorical")):
         return values
