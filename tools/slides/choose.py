@@ -16,7 +16,11 @@ NEVER_SHOWN = (
     " p.lc-progress, details.solution, section#exercises, summary"
 )
 MARKED = {"tag_slide", "tag_no-slide"}
-VERDICT = re.compile(r"([✓✗]) (.*?)(?:: ([^:]*?))?(?: \(rejected, as it should be\))?")
+# A claim may hold a colon too, so the evidence is known by the words of verify.py.
+EVIDENCE = r"[^:]*(?:\d draws|\d pairs|the two sides differ)[^:]*?"
+VERDICT = re.compile(
+    rf"([✓✗]) (.*?)(?:: ({EVIDENCE}))?(?: \(rejected, as it should be\))?"
+)
 BETWEEN_SENTENCES = re.compile(r"(?<=[.?])\s+(?=[A-Z]|<a |<span )")
 
 
@@ -24,7 +28,7 @@ def slides(body: HtmlElement) -> Iterator[HtmlElement]:
     """Yield the slides of a page, which is taken apart to make them."""
     for extra in body.cssselect(NEVER_SHOWN):
         extra.drop_tree()
-    for wrapper in body.cssselect("div.lc-cell"):
+    for wrapper in body.cssselect("div.lc-cell, div.pst-scrollable-table-container"):
         wrapper.drop_tag()
     chapter = body.find("section")
     names = {box.get("id"): _name(box) for box in body.cssselect("div.proof")}
@@ -33,17 +37,22 @@ def slides(body: HtmlElement) -> Iterator[HtmlElement]:
     opening = list(filter(_is_shown, chapter.findall("p")))
     question = _with_its_ending(opening[0]) if opening else []
     yield _slide("question", E.h2("The question"), question)
-    yield from _blocks([part for part in chapter if part not in question], names)
+    rest = [part for part in chapter if part not in question]
+    yield from _under(E.h2("The question"), _blocks(rest, names))
     for section in chapter.findall("section"):
         heading = section.find("h2")
         if section.get("id") == "summary":
-            yield _slide("summary", _as("h2", heading), _summary(section))
-            yield from _blocks(section.cssselect("div.cell"), names)
+            yield _slide("summary", _as("h2", heading), _points(section[1:]))
+            blocks = section.cssselect("div.cell")
         else:
             blocks = section.xpath("descendant-or-self::section[h2 or h3 or h4]/*")
-            for slide in _blocks(blocks, names):
-                slide.insert(0, _as("header", heading))
-                yield slide
+        yield from _under(heading, _blocks(blocks, names))
+
+
+def _under(heading: HtmlElement, run: Iterator[HtmlElement]) -> Iterator[HtmlElement]:
+    for slide in run:
+        slide.insert(0, _as("header", heading))
+        yield slide
 
 
 def _blocks(blocks: list[HtmlElement], names: dict[str, str]) -> Iterator[HtmlElement]:
@@ -64,6 +73,8 @@ def _blocks(blocks: list[HtmlElement], names: dict[str, str]) -> Iterator[HtmlEl
             yield _slide(kind, _as("h2", block[0]), list(block[1]))
         elif "cell" in classes and _is_shown(block):
             yield from _cell(block, names)
+        elif block.tag == "blockquote" and _is_wanted(block):
+            yield _slide("summary", None, _points(block.findall("div/*")))
         elif _is_prose(block) or "tag_slide" in classes:
             passage = _with_its_ending(block)
             if any(map(_is_wanted, passage)) and all(map(_is_shown, passage)):
@@ -125,10 +136,10 @@ def _lead(cell: HtmlElement) -> list[HtmlElement]:
     return [E.div(CLASS("lead"), deepcopy(above))] * starts_a_sentence
 
 
-def _summary(section: HtmlElement) -> list[HtmlElement]:
+def _points(blocks: list[HtmlElement]) -> list[HtmlElement]:
     """Make a point of each sentence, and keep lists, formulas and tables whole."""
     parts = []
-    for block in filter(_is_shown, section[1:]):
+    for block in filter(_is_shown, blocks):
         if block.tag == "p":
             markup = html.tostring(_as("p", block), encoding="unicode")
             markup = BETWEEN_SENTENCES.sub("</p><p>", markup)

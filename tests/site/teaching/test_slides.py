@@ -55,18 +55,22 @@ def words(element):
 def test_the_author_steers_with_tags(small_book):
     deck = html.parse(small_book.site / "slides/01-open.html").getroot()
     slides = [words(slide) for slide in deck.cssselect(".slides > section")]
-    assert slides.pop(3).startswith("Results Theorem 1.1 (Long) Suppose much.")
+    assert slides.pop(5).startswith("Results Theorem 1.1 (Long) Suppose much.")
     assert slides == [
         "1. Open & shut Results Summary",
         "The question Is this the question?",
+        "The question A quotation. It comes before any section.",
         "Results A marked paragraph leads up to and ends here.",
+        "Results A marked table.",
         "Results Theorem 1.1 (Long) Idea of the proof. The idea is Lemma 1.2 .",
-        "Results Checking Theorem 1.1 ✓ a <b> holds 10 draws ✗ its opposite 20 draws",
+        "Results Checking Theorem 1.1 ✓ a <b> holds 10 draws"
+        " ✓ a claim: with a colon ✗ its opposite 20 draws",
         "Results a marked output",
         "Results print ( 6 * 7 )",
         "Results 42",
         "Summary One point. Another, worth 0.5 of it.",
     ]
+    assert words(deck.cssselect(".summary p")[0]) == "A quotation."
     assert (
         deck.cssselect(".idea a")[0].get("href") == "../chapters/01-open.html#technical"
     )
@@ -80,7 +84,16 @@ def test_a_long_statement_is_split_and_keeps_its_numbers(small_book, projector):
     assert starts == list(range(1, 10))
     assert not faults_by_slide(tab)
     tab.add_style_tag(content=".result li { height: 400px }")
-    assert faults_by_slide(tab)[4] == ["cut off"]
+    assert faults_by_slide(tab)[6] == ["cut off"]
+
+
+@in_chromium
+def test_many_verdicts_share_two_slides_and_keep_their_lead(small_book, projector):
+    tab = projector(small_book.site / "slides/02-closed.html")
+    first, second = tab.locator("section.checks").all()
+    assert [slide.locator(".verdict").count() for slide in (first, second)] == [5, 4]
+    size = first.locator(".lead").evaluate("lead => getComputedStyle(lead).fontSize")
+    assert float(size.removesuffix("px")) > 40
 
 
 @pytest.mark.parametrize("chapter", chapters(), ids=lambda path: path.stem)
@@ -123,6 +136,16 @@ def test_a_live_figure_moves_and_a_clicker_still_turns_the_slide(site, projector
     tab.wait_for_function("document.activeElement === document.body")
     tab.keyboard.press("ArrowRight")
     assert tab.evaluate("Reveal.getIndices().h") == place + 1
+
+
+@in_chromium
+def test_two_live_panels_stand_large_above_their_controls(site, projector):
+    tab = projector(site / "slides/02-normal-equations.html")
+    two = "slide => slide.querySelector('.lc-panel + .lc-panel')"
+    tab.evaluate(TURN, tab.evaluate(f"Reveal.getSlides().findIndex({two})"))
+    panels = tab.locator(".present .lc-panels").bounding_box()
+    control = tab.locator(".present .lc-control").first.bounding_box()
+    assert 550 < panels["height"] <= control["y"] - panels["y"]
 
 
 @pytest.mark.slow

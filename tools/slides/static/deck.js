@@ -3,10 +3,13 @@
 const [WIDTH, HEIGHT] = [1920, 1080];
 const SIZES = [48, 44, 40, 36]; // of the text, in pixels. What needs less is split.
 const LEAST_ZOOM = 0.8; // of a formula or a table that cannot wrap
+const PANEL_ZOOM = 1.2; // of a live figure's axes and marks, over that of its controls
+const AXES = { width: 60, height: 50 }; // what they add to a plot, in draw.js
 
 const bodyOf = (slide) => slide.querySelector(".body");
 const fitsAcross = (box) => box.scrollWidth <= box.clientWidth + 1;
 const fitsDown = (box) => box.scrollHeight <= box.clientHeight + 1;
+const verdicts = (box) => box.querySelectorAll(".verdict").length;
 const fits = (box) => fitsAcross(box) && fitsDown(box);
 
 // Gives each item of a list a list of its own, so that a slide can end after it.
@@ -30,9 +33,10 @@ function shrinkUntil(done, element, most, least) {
 }
 
 // Sets the largest size of text at which a slide fits, and says whether there is one.
-function resize(slide) {
+// Verdicts are split sooner than shrunk.
+function resize(slide, least = verdicts(slide) ? SIZES[1] : 0) {
   const body = bodyOf(slide);
-  return SIZES.some((size) => {
+  return SIZES.filter((size) => size >= least).some((size) => {
     body.style.fontSize = `${size}px`;
     return fits(body);
   });
@@ -46,8 +50,9 @@ function split(slide) {
   rest.replaceChildren();
   next.classList.add("continued");
   const moveOne = () => rest.prepend(body.lastElementChild);
-  body.style.fontSize = `${SIZES[2]}px`;
+  body.style.fontSize = `${SIZES[verdicts(body) ? 1 : 2]}px`;
   while (!fitsDown(body) && body.children.length > 1) moveOne();
+  while (verdicts(body) > verdicts(rest) + 1) moveOne();
   if (!rest.children.length) return;
   const ends = [...body.children].map((part) => part.matches(".verdict, pre") || /[.?;]\W*$/.test(part.textContent));
   const kept = ends.lastIndexOf(true) + 1;
@@ -69,22 +74,23 @@ function takeIdea(slide) {
   const next = slide.nextElementSibling;
   if (!next?.matches(".proof") || next.querySelector("h2").textContent !== slide.querySelector("h2")?.textContent) return;
   const idea = bodyOf(slide).appendChild(next.querySelector(".idea").cloneNode(true));
-  if (resize(slide)) return next.remove();
+  if (resize(slide, SIZES[2])) return next.remove();
   idea.remove();
   resize(slide);
 }
 
-// The controls of a live figure decide its zoom. Its panels, whose height follows their width, fit beside them.
+// The controls of a live figure decide its zoom. Its panels, whose height follows their width, take the room that is left.
 function fitLive(live) {
   const body = live.parentElement;
   const panels = live.querySelector(".lc-panels");
-  const AXIS = 45; // the part of a panel's height that does not follow
-  const slope = Math.max(...[...panels.children].map((panel) => (panel.offsetHeight - AXIS) / panel.offsetWidth));
-  panels.style.display = "none";
+  const plots = [...panels.querySelectorAll("svg svg")];
+  const aspect = Math.max(...plots.map((plot) => plot.getAttribute("height") / plot.getAttribute("width")));
+  panels.style.contain = "strict"; // They keep their place, with no height.
   shrinkUntil(() => fitsDown(body), live, 2, 1.6);
-  const room = (body.clientHeight - body.lastElementChild.offsetHeight - 30) / live.style.zoom;
-  panels.style.display = "";
-  panels.style.maxWidth = `${(panels.children.length * (room - AXIS)) / slope}px`;
+  const below = plots.length > 1 ? live.getBoundingClientRect().height : 0;
+  const room = (body.clientHeight - body.lastElementChild.offsetHeight - below - 30) / (live.style.zoom * PANEL_ZOOM);
+  const maxWidth = `${plots.length * ((room - AXES.height) / aspect + AXES.width)}px`;
+  Object.assign(panels.style, { contain: "", zoom: PANEL_ZOOM, maxWidth });
 }
 
 function fit(slide) {
@@ -94,8 +100,8 @@ function fit(slide) {
   if (picture?.naturalWidth < 1.45 * picture?.naturalHeight) slide.classList.add("tall");
   if (slide.matches(".title, .figure")) return;
   separateItems(body);
-  // The words that lead up to a check are shown only if there is room.
-  if (!resize(slide)) body.querySelector(".lead")?.remove();
+  // Verdicts can go on to another slide. A table cannot, and keeps the words that lead up to it only if there is room.
+  if (!resize(slide) && !verdicts(body)) body.querySelector(".lead")?.remove();
   if (!resize(slide)) narrow(body);
   if (!fits(body)) split(slide);
   resize(slide);
