@@ -145,11 +145,11 @@ class Inference(Shown):
         n / (n − d) for "HC1", 1 / (1 − hᵢ) for "HC2" and 1 / (1 − hᵢ)² for "HC3",
         the default.
 
-        `clusters` gives each row a label, or names a column that does. Rows with one
-        label may then be correlated, and the default is "HC1", as in R's
-        ``sandwich::vcovCL``. With clusters, "HC3" is the jackknife that leaves out one
-        at a time. For a weighted fit, sandwich's "HC2" and "HC3" differ from ours,
-        which are what it gives once the rows are multiplied by √wᵢ.
+        `clusters` gives each row a label. Rows with one label may then be correlated,
+        and the default is "HC1", as in R's ``sandwich::vcovCL``. With clusters, "HC3"
+        is the jackknife that leaves out one at a time. For a weighted fit, sandwich's
+        "HC2" and "HC3" differ from ours, which are what it gives once the rows are
+        multiplied by √wᵢ.
         """
         codes = None if clusters is None else self._sample.clusters(clusters)
         rows = self._sample.rows
@@ -330,7 +330,7 @@ class Inference(Shown):
 
     def _hypothesis(self, A: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:
         """Turn what the user gave into the matrix and the vector of Aθ = b."""
-        A = [A] if isinstance(A, str) else A
+        A, given = [A] if isinstance(A, str) else A, A
         if A is None:
             if not len(A := self._solution.all_but_constant()):
                 raise ValueError(
@@ -341,7 +341,8 @@ class Inference(Shown):
             A = np.eye(self.d)[[j for term in terms for j in self._sample.terms[term]]]
         else:
             A = arguments.restrictions(A, self.names)
-        return A, arguments.targets(0.0 if b is None else b, "b", len(A))
+        b = arguments.in_order(0.0 if b is None else b, A, given, self.names)
+        return A, arguments.targets(b, "b", len(A))
 
     @property
     def _df(self) -> int:

@@ -87,5 +87,6 @@ def f_power(
 
     shift = positive(noncentrality, "noncentrality", or_zero=True)
     df = positive(df_num, "df_num"), positive(df_den, "df_den")
-    critical = f_quantile(1 - probability(alpha, "alpha"), *df)
+    # 1 / F has the degrees of freedom swapped. So a tiny α is not lost in 1 − α.
+    critical = 1 / f_quantile(probability(alpha, "alpha"), *df[::-1])
     return frozen(np.where(shift, noncentral.tail(critical, *df, shift), alpha))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .messages import listing
+from .tables import column_keys, rows_to_columns
 
 
 def probability(value: Any, name: str) -> float:
@@ -53,9 +54,9 @@ def vectors(value: Any, name: str, names: Sequence[str]) -> np.ndarray:
 
     Entries that have names are matched by name, and those left out are zero.
     """
-    keys = list(value.keys()) if hasattr(value, "keys") else []
-    if isinstance(value, Mapping) or any(isinstance(key, str) for key in keys):
-        entries = [finite(value[key], name) for key in keys]
+    if keys := _names_in(value):
+        table = rows_to_columns(value, absent=0)
+        entries = [finite(table[key], name) for key in keys]
         array = np.zeros((*np.broadcast_shapes(*map(np.shape, entries)), len(names)))
         for j, entry in zip(positions(keys, names), entries, strict=True):
             array[..., j] = entry
@@ -68,6 +69,14 @@ def vectors(value: Any, name: str, names: Sequence[str]) -> np.ndarray:
             f"each coefficient: {listing(names)}."
         )
     return array
+
+
+def _names_in(value: Any) -> list[Any]:
+    """List the keys of a dict, or the labels of a Series or a table if any is text."""
+    table = rows_to_columns(value)
+    keys = list(table.keys()) if hasattr(table, "keys") else column_keys(table) or []
+    named = isinstance(value, Mapping) or any(isinstance(key, str) for key in keys)
+    return keys if named else []
 
 
 def combinations(value: Any, name: str, names: Sequence[str]) -> np.ndarray:
@@ -96,6 +105,20 @@ def rank(C: np.ndarray) -> int:
     C = C[:, C.any(axis=0)]
     C = C / np.abs(C).max(axis=0)
     return int(np.linalg.matrix_rank(C / np.abs(C).max(axis=1, keepdims=True)))
+
+
+def in_order(b: Any, A: np.ndarray, given: Any, names: Sequence[str]) -> Any:
+    """Match a b that has labels to the rows of A, which the user wrote as `given`."""
+    if not (hasattr(b, "keys") and np.ndim(b) < 2 and (keys := _names_in(b))):
+        return b
+    picked = [names[row.argmax()] for row in A != 0 if row.sum() == 1]
+    for labels in list(getattr(given, "axes", [()])[0]), picked:
+        if len(labels) == len(A) == len(keys) and set(labels) == set(keys):
+            return [b[label] for label in labels]
+    raise ValueError(
+        f"The labels of b, {listing(keys)}, are not those of the restrictions. Pass a "
+        "list, with a number for each restriction in turn."
+    )
 
 
 def targets(value: Any, name: str, count: int) -> np.ndarray:

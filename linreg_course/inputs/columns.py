@@ -29,15 +29,18 @@ def as_array(values: Any, name: str) -> np.ndarray:
     if isinstance(values, list | tuple) and np.ma.MaskedArray in map(type, values):
         values = [as_array(row, name) for row in values]
     if np.ma.isMaskedArray(values):
-        blank: Any = np.nan if values.dtype.kind in "biuf" else None
-        array = np.where(np.ma.getmaskarray(values), blank, values.data)
-        return _unless_blurred(array, values, name)
+        blank: Any = np.nan if values.dtype.kind == "f" else None
+        return np.where(np.ma.getmaskarray(values), blank, values.data)
     try:
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(f"The rows of {name} have different lengths.") from error
-    if array.dtype.kind == "U" and not isinstance(values, np.ndarray):
-        return np.array(values, dtype=object)  # or NumPy turns 1 and NaN into text
+    # NumPy gives a list one type: it turns 1 beside "a" into text, and True beside
+    # NaN into a float.
+    kind, is_list = array.dtype.kind, type(values) in (list, tuple)
+    is_text = kind == "U" and not isinstance(values, np.ndarray)
+    if is_text or (kind == "f" and is_list and np.isnan(array).any()):
+        return np.array(values, dtype=object)
     if array.ndim == 0 and array.dtype == object and hasattr(values, "__iter__"):
         raise TypeError(
             f"{name} must be a list, a dense array or a pandas object, not a "
@@ -120,6 +123,17 @@ def precision_of(column: Any) -> float:
     if short and (np.nan_to_num(numbers(column, "")) % 1).any():
         return float(np.finfo(f"f{column.dtype.itemsize}").eps)
     return DOUBLE  # whole numbers are taken to be exact
+
+
+def as_typed(column: Any) -> Any:
+    """Give short floats the decimals that they stand for: 0.1, not 0.10000000149."""
+    if precision_of(column) == DOUBLE:
+        return column
+    x, short = numbers(column, ""), np.finfo(f"f{column.dtype.itemsize}")
+    with np.errstate(all="ignore"):  # zero has no leading digit, and stays as it is
+        unit = 10 ** (short.precision - 1 - np.floor(np.log10(np.abs(x))))
+        decimals = np.round(x * unit) / unit
+        return np.where((decimals.astype(short.dtype) == x) & (unit > 1), decimals, x)
 
 
 def numbers(column: Any, name: str, advice: str = "") -> np.ndarray:

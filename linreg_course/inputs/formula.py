@@ -12,6 +12,7 @@ import pandas as pd
 
 from . import columns, design, functions, tables, text
 from .arguments import choice
+from .columns import gaps
 from .expressions import Expression, column, columns_in
 from .messages import listing
 from .sample import Sample
@@ -21,13 +22,13 @@ from .transforms import LINEAR, MAX_ENTRIES, TRANSFORMS
 
 def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> Sample:
     """Read the arguments of `lm`."""
-    tables.missing_option(missing)
+    choice(missing, "missing", tables.MISSING_OPTIONS)
     if not isinstance(formula, str):
         raise TypeError("Pass the formula first, as text: lm('y ~ x', data).")
     if not (available := [str(key) for key in tables.column_keys(data) or []]):
         raise TypeError("data must be a DataFrame or a dict of columns, with names.")
-    weights = tables.weights_column(weights, data)
     reserved = _holding(weights, data) if weights is not None and "." in formula else []
+    weights = tables.weights_column(weights, data)
     response, terms = Parser(formula, available, reserved).model()
 
     every = [response, *expressions_in(terms)]
@@ -119,6 +120,7 @@ class FormulaSample(Sample):
         return values, np.hstack([self._average(t, name, points) for t in self.layout])
 
     def _build(self, layout: design.Layout, source: dict[str, Any], rows: Any) -> Any:
+        source = _as_typed(source, expressions_in(self.layout))
         clean = {name: self._read(values, name) for name, values in source.items()}
         tables.complete_rows(clean.items(), rows)
         values = _evaluate(expressions_in(layout), clean, self.memory, rows)
@@ -153,7 +155,13 @@ class FormulaSample(Sample):
             raise ValueError(f"{title(term)} has too many cells ({m:,}) to average.")
         cells = zip(axes, np.unravel_index(np.arange(m), shape), strict=False)
         source = {x: axes[x][cell] for x, cell in cells}
-        X = self._build({term: self.layout[term]}, source, np.arange(m))
+        try:
+            X = self._build({term: self.layout[term]}, source, np.arange(m))
+        except ValueError as error:
+            raise ValueError(
+                f"{error} Covariates are held at their mean here. If {title(term)} has "
+                "no value there, compute it as a column first."
+            ) from error
         groups = len(values) if name in used else 1
         means = X.reshape(groups, m // groups, width).mean(axis=1)
         return np.broadcast_to(means, (len(values), width))
@@ -173,7 +181,9 @@ def _in_C(expressions: Iterable[Expression]) -> list[Expression]:
 
 def _holding(weights: Any, data: Any) -> list[str]:
     """Name the columns that hold the weights, which a dot must leave out."""
-    w, found = columns.numbers(weights, "weights"), []
+    if isinstance(weights, str):
+        return [weights]
+    w, found = columns.numbers(tables.weights_column(weights, data), "weights"), []
     for key in tables.column_keys(data) or []:
         with suppress(TypeError, ValueError):  # such a column holds no weights
             values = columns.as_column(data[key], "")
@@ -181,7 +191,8 @@ def _holding(weights: Any, data: Any) -> list[str]:
                 continue
             if np.array_equal(columns.numbers(values, ""), w, equal_nan=True):
                 found.append(str(key))
-    return found
+    name = str(getattr(weights, "name", ""))
+    return [name] if name in found else found
 
 
 def _clean(
@@ -190,13 +201,14 @@ def _clean(
     """Return the columns, as floats or factors without gaps, and the rows kept."""
     uses, in_C = Counter(columns_in(every)), Counter(_in_C(every))
     clean = {}
-    for name, values in source.items():
+    for name, values in _as_typed(source, every).items():
         if column(name) == every[0]:  # the response
             clean[name] = columns.numbers(values, name)
         elif in_C[column(name)] == uses[name]:
             clean[name] = columns.labels(values, name)
         else:
             clean[name] = _read(values, name, declared=column(name) in in_C)
+    _refuse_filling_in(every, clean)
     kept = tables.complete_rows(clean.items(), rows, missing, w)
     # Gaps are dealt with from the inside out: in x, in log(x), then in center(log(x)).
     inner = [x for e in every for x in e.arguments_of(*TRANSFORMS)]
@@ -212,6 +224,22 @@ def _clean(
             meant = column(name) in in_C or columns.is_categorical(source[name])
             clean[name] = columns.used_levels(values, name, meant)
     return clean, kept
+
+
+def _as_typed(source: dict[str, Any], every: Iterable[Expression]) -> dict[str, Any]:
+    """Keep a short float's rounding from deciding x > 0.1, floor(10 * x) or C(x)."""
+    inside = columns_in(e for e in every if e != column(e.text))
+    return {x: columns.as_typed(v) if x in inside else v for x, v in source.items()}
+
+
+def _refuse_filling_in(every: list[Expression], clean: dict[str, Any]) -> None:
+    spellings = [start + f for f in functions.SEE_GAPS for start in ("", "np.")]
+    for e in every:
+        if e.arguments_of(*spellings) and any(gaps(clean[x]).any() for x in e.columns):
+            raise ValueError(
+                f"{e.text} cannot see missing values: their rows never reach a term. "
+                "To fill them in or to mark them, compute it as a column first."
+            )
 
 
 def _read(values: Any, name: str, declared: bool) -> Any:

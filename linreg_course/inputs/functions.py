@@ -25,6 +25,7 @@ OPERATORS: dict[type, Any] = {
     **{ast.Gt: np.greater, ast.GtE: np.greater_equal},
 }
 LOGICAL = np.logical_and, np.logical_or, np.logical_not
+SEE_GAPS = "isnan", "isfinite", "fmin", "fmax"  # their result is known even for NaN
 # Besides NumPy's ufuncs. Only so many of the first arguments may be columns.
 ARITY = {"where": 3, "clip": 3} | dict.fromkeys(
     ["round", "around", "digitize", "interp", "isin", "sinc"], 1
@@ -56,9 +57,7 @@ def call(name: str, args: list[Any], options: dict[str, Any], state: Any) -> Any
     if (f := numpy_function(name)) is np.where:
         return _where(*args, **options)
     if f is np.isin and _is_text(args[0]):
-        (labels,) = args[1:] + list(options.values())
-        tests = [compare([np.equal], [args[0], label]) for label in labels]
-        return reduce(lambda a, b: row_by_row(np.logical_or, [a, b]), tests)
+        return _isin(*args, **options)
     count = arity(name)
     return row_by_row(f, args[:count], *args[count:], **options)
 
@@ -74,7 +73,7 @@ def row_by_row(f: Any, values: list[Any], *settings: Any, **options: Any) -> Any
         # False & missing is false all the same.
         unknown &= result != f(*(np.nan_to_num(x) for x in args))
     kind = result.dtype.kind
-    if f not in (np.isnan, np.isfinite, np.fmin, np.fmax):
+    if f.__name__ not in SEE_GAPS:
         result = np.where(unknown, np.nan, result)
     if not result.ndim:  # a setting such as 2 + 1 or -1 must stay whole
         return int(result) if result % 1 == 0 and abs(result) < 2**53 else float(result)
@@ -101,6 +100,13 @@ def _compare(relation: Any, a: Any, b: Any) -> Any:
     sides = [columns.as_column(x, "") for x in (a, b)]
     codes = [columns.recode(columns.labels(x, ""), levels).codes for x in sides]
     return row_by_row(relation, [np.where(c < 0, np.nan, c) for c in codes])
+
+
+def _isin(labels: Any, test_elements: Any, *, invert: bool = False) -> Any:
+    wanted = np.array(test_elements, dtype=object).flat
+    tests = [_compare(np.equal, labels, label) for label in wanted]
+    found = reduce(lambda a, b: row_by_row(np.logical_or, [a, b]), tests)
+    return row_by_row(np.logical_not, [found]) if invert else found
 
 
 def _where(condition: Any, yes: Any, no: Any) -> Any:

@@ -128,7 +128,7 @@ def read_arrays(
     weights: Any = None,
 ) -> Sample:
     """Read the arguments of `ols`, or with `many` those of `ols_many`."""
-    tables.missing_option(missing)
+    choice(missing, "missing", tables.MISSING_OPTIONS)
     if isinstance(X, str):
         raise TypeError("X must hold numbers. For a formula, use lm(formula, data).")
     intercept = bool(choice(intercept, "intercept", (True, False)))
@@ -171,7 +171,7 @@ def read_groups(
     values: Any, groups: Any, missing: str
 ) -> tuple[np.ndarray, np.ndarray, list[Any], int]:
     """Return the values, the number of each one's group, the labels, and the drops."""
-    tables.missing_option(missing)
+    choice(missing, "missing", tables.MISSING_OPTIONS)
     values = columns.as_column(values, "values", " Put all the groups end to end.")
     groups = columns.as_column(groups, "groups", " For several factors, use lm.")
     rows = tables.common_rows([("values", values), ("groups", groups)])
@@ -192,7 +192,15 @@ def read_groups(
             f"Every group in {name!r} has one value, so there are no residual degrees "
             "of freedom. Pass the values first, then labels that repeat."
         )
-    return y, factor.codes.astype(np.intp), labels, len(rows) - len(y)
+    codes = factor.codes.astype(np.intp)
+    many_numbers = groups.dtype.kind in "iuf" and 2 * len(labels) > len(y)
+    if many_numbers and 2 * np.sum(np.bincount(codes) == 1) > len(y):
+        raise ValueError(
+            f"Most numbers in {name!r} occur once, so it looks like a second sample. "
+            "Pass all the values end to end, then the label of each one's group. If "
+            "these are labels, say so with pandas.Categorical(...)."
+        )
+    return y, codes, labels, len(rows) - len(y)
 
 
 def _name_of(column: Any, default: str) -> str:
@@ -206,9 +214,8 @@ def _predictors(X: Any) -> tuple[tuple[str, ...], Any, bool]:
         names = tuple(map(str, keys))
         return names, tables.select(X, names), True
     name = _name_of(X, "")
-    is_series = any(t.__name__ == "Series" for t in type(X).__mro__)  # also polars'
     X = columns.from_other_libraries(X)
-    if is_series or columns.is_categorical(X):
+    if tables.is_series(X) or columns.is_categorical(X):
         return (name or "x",), {name or "x": columns.as_column(X, "X")}, bool(name)
     matrix = columns.as_array(X, "X")
     if matrix.ndim not in (1, 2):
@@ -222,11 +229,10 @@ def _predictors(X: Any) -> tuple[tuple[str, ...], Any, bool]:
 
 def _responses(Y: Any) -> tuple[np.ndarray, list[Any]]:
     """Return Y as an array, and the columns in it to align with the rows of X."""
-    labelled = [row for row in Y if hasattr(row, "iloc")] if isinstance(Y, list) else []
-    if hasattr(Y, "iloc"):
-        labelled = [Y.T]
+    rows = Y if isinstance(Y, list | tuple) else []
+    labelled = [Y.T] if hasattr(Y, "iloc") else [y for y in rows if hasattr(y, "iloc")]
     Y = columns.as_array(Y, "Y")
-    if Y.ndim != 2 or not len(Y) or Y.dtype.kind not in "biuf":
+    if Y.ndim != 2 or not len(Y) or Y.dtype.kind not in "biufO":
         raise ValueError(
             "Y must be an array of numbers with one replication in each row, but has "
             f"shape {Y.shape} and dtype {Y.dtype}. For a single response, use ols."

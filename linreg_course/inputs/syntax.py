@@ -86,11 +86,16 @@ class Parser:
     def product(self, binding: int = BINDING["*"]) -> list[Term]:
         """Read operands for as long as their operators bind at least so tightly."""
         terms = self.operand()
+        operands = [terms]
         while BINDING.get(self.next, 0) >= binding:
             if (symbol := self.take(self.next)) in ("**", "^"):
                 terms = self.power(terms, symbol)
-            else:
-                terms = _combine(terms, symbol, self.product(BINDING[symbol] + 1))
+                continue
+            right = self.product(BINDING[symbol] + 1)
+            if len(right) == 1 and right in [*operands, terms]:
+                raise ValueError(f"{POWER}: outside I(), x{symbol}x means x alone.")
+            operands.append(right)
+            terms = _combine(terms, symbol, right)
         return terms
 
     def power(self, base: list[Term], symbol: str) -> list[Term]:
@@ -140,8 +145,6 @@ class Parser:
 
 
 def _combine(left: list[Term], symbol: str, right: list[Term]) -> list[Term]:
-    if len(left) == 1 and left == right:
-        raise ValueError(f"{POWER}: outside I(), x{symbol}x means x alone.")
     if len(left) * len(right) > 20 * MAX_COLUMNS:
         raise ValueError(f"Too many terms: the limit is {MAX_COLUMNS:,} columns.")
     # a*b is a + b + a:b, and a/b is a + a:b. What nests counts as a single product.

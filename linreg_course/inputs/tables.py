@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import choice
 from .columns import as_column, gaps, numbers
 from .messages import listing
+
+MISSING_OPTIONS = "raise", "drop"
 
 
 def column_keys(data: Any) -> list[Any] | None:
@@ -55,18 +56,35 @@ def as_table(new: Any, names: Sequence[str]) -> Any:
     """
     if hasattr(new, "iloc") and new.ndim == 1:
         is_row = any(name in new.index for name in names)
+        if is_row and list(names) == [new.name] and len(new) > 1:
+            raise ValueError(
+                f"{new.name!r} is both the name of the Series and one of its labels, "
+                "so it may be a column or a row. Pass a DataFrame."
+            )
         if is_row or (len(names) > 1 and not isinstance(new.name, str)):
             return as_table(new.to_dict(), names)
-        return new if new.name is None else {new.name: new}
-    if hasattr(new, "_asdict"):  # a named tuple, as itertuples gives
-        new = new._asdict()
-    elif isinstance(new, list) and new and all(map(_has_names, new)):
-        rows = [row._asdict() if hasattr(row, "_asdict") else row for row in new]
-        new = {key: [row.get(key) for row in rows] for key in dict(rows[0])}
-    if isinstance(new, Mapping):
+    if is_series(new):
+        return new if new.name in (None, "") else {new.name: new}
+    if isinstance(new := rows_to_columns(new), Mapping):
         m = max((len(v) for v in new.values() if np.ndim(v)), default=1)
         return {key: v if np.ndim(v) else [v] * m for key, v in new.items()}
     return new
+
+
+def is_series(values: Any) -> bool:
+    """Recognise a Series of pandas or of polars."""
+    return any(kind.__name__ == "Series" for kind in type(values).__mro__)
+
+
+def rows_to_columns(given: Any, absent: Any = None) -> Any:
+    """Turn a named tuple, or several rows with names, into a dict."""
+    if hasattr(given, "_asdict"):  # as itertuples gives
+        return given._asdict()
+    if not (isinstance(given, list | tuple) and given and all(map(_has_names, given))):
+        return given
+    rows = [dict(rows_to_columns(row)) for row in given]
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return {key: [row.get(key, absent) for row in rows] for key in keys}
 
 
 def _has_names(row: Any) -> bool:
@@ -166,10 +184,6 @@ def distinct(names: tuple[str, ...]) -> tuple[str, ...]:
             "intercept=False (in a formula, write 0 + ...)."
         )
     return names
-
-
-def missing_option(missing: Any) -> str:
-    return choice(missing, "missing", ("raise", "drop"))
 
 
 def require_enough_rows(n: int, d: int) -> None:

@@ -4,6 +4,7 @@ import calendar
 import math
 import re
 from collections import defaultdict
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
@@ -19,7 +20,7 @@ MONTH = "|".join(f"{name[:3]}|{name}" for name in calendar.month_name[1:])
 # 2024-01-31   31/01/24   2024-01   12:30   31 Jan 2024   Jan-20
 DATE = (
     r"\s*(\d{1,4}([-/.])\d\d?\2\d{1,4}([T\s].*)?|\d{4}-(0\d|1[0-2])|\d+:\d\d.*"
-    rf"|\d+[-\s](?i:{MONTH})\b.*|(?i:{MONTH})[-\s]\d.*)\s*"
+    rf"|\d+[-\s](?i:{MONTH})\b.*|(?i:{MONTH})[-\s]?\d.*)\s*"
 )
 MISSING = r"[?.–—-]+|NA|(?i:#?n/a|n\.a\.?|<na>|nan|null|missing|#[a-z/0]+[!?])"
 
@@ -27,8 +28,11 @@ MISSING = r"[?.–—-]+|NA|(?i:#?n/a|n\.a\.?|<na>|nan|null|missing|#[a-z/0]+[!?
 def refuse_slips(levels: list[Any], name: str, meant: bool) -> None:
     """Refuse labels that may be one label, or may stand for a missing value."""
     spellings = defaultdict(list)
+    has_numbers = not all(isinstance(level, str | bytes) for level in levels)
     for level in levels:
-        spellings[_plain_spelling(level)].append(level)
+        spelling = _plain_spelling(level)
+        by_value = has_numbers and re.fullmatch(PLAIN, spelling)  # as 1 and "01"
+        spellings[Decimal(spelling) if by_value else spelling].append(level)
     declare = (
         f"If they are meant as they stand, say so with C({in_backticks(name)}) in a "
         "formula, or with pandas.Categorical(...)."
@@ -101,8 +105,8 @@ def _numbered(labels: list[str]) -> bool:
     if not all(found):
         return False
     numbers = {int(match[1]) for match in found if match}
-    # Counts leave few gaps, and few labels share one.
-    return max(max(numbers) - min(numbers), len(labels)) <= 3 * len(numbers)
+    # Counts start at the start and leave few gaps, and few labels share one.
+    return min(numbers) <= 1 and max(*numbers, len(labels)) <= 3 * len(numbers)
 
 
 def text_error(column: Any, name: str, advice: str) -> ValueError:

@@ -64,6 +64,8 @@ def basis(name: str, state: Any, x: np.ndarray, *args: Any, **options: Any) -> A
         settings["knots"] = sorted(settings["knots"])
     if not state:
         _check_size(x, settings)
+        if name in ("cr", "cc"):
+            _require_three_functions(name, settings)
         # Orthonormal polynomials know no units, but their powers could overflow.
         unitless = name == "poly" and not settings.get("raw")
         state["unit"] = 2.0 ** np.frexp(np.ptp(x))[1] if unitless else 1.0
@@ -83,6 +85,17 @@ def _check_size(x: np.ndarray, settings: dict[str, Any]) -> None:
                 f"{key} must be a whole number, and its limit is {limit} for "
                 f"{distinct:,} distinct values in {len(x):,} rows."
             )
+
+
+def _require_three_functions(name: str, settings: dict[str, Any]) -> None:
+    """With fewer, formulaic's natural spline fails and its cyclic one is wrong."""
+    if settings.get("knots") is not None:
+        count = len(set(settings["knots"])) + 1 + (name == "cr")
+    else:
+        count = (settings.get("df") or 0) + (settings.get("constraints") is not None)
+    if count < 3:
+        knots = "one inner knot" if name == "cr" else "two inner knots"
+        raise ValueError(f"it needs df=3 or more, or at least {knots}.")
 
 
 LINEAR: dict[str, Callable[..., np.ndarray]] = {

@@ -205,6 +205,8 @@ def test_power_at_the_extremes():
     shifts = np.array([9e8, 2e9, 1e10])
     expected = 2 * stats.norm.cdf(1e-5 * np.sqrt(shifts)) - 1
     assert_allclose(lc.f_power(shifts, 2, 1, 1e-5), expected, rtol=1e-5)
+    # A level that 1 − α cannot hold. With no effect to speak of, the power is α.
+    assert_allclose(lc.f_power(1e-12, 2, 1000, 1e-17), 1e-17, rtol=1e-6)
 
 
 def test_the_ellipse_is_closed_and_prints_its_extent():

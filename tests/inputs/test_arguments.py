@@ -65,3 +65,36 @@ def test_weights_with_names_are_matched_by_name():
     )
     table = FIT.contrasts(pd.DataFrame({"x": [4], "Intercept": [1]}, index=["at 4"]))
     assert table.estimate["at 4"] == pytest.approx(5.5)
+
+
+PLANE = lc.ols({"x": x + [5], "z": [3, 2, 5, 0, 9]}, y + [4])
+SLOPES = pd.DataFrame({"z": [0, 1], "x": [1, 0]}, ["first", "second"])
+
+
+class Table:  # stands for polars', which has columns and no keys
+    columns = list(SLOPES)
+
+    def __getitem__(self, name):
+        return SLOPES[name].to_numpy()
+
+
+@pytest.mark.parametrize(
+    ("A", "b"),
+    [
+        (["x", "z"], pd.Series({"z": 0, "x": 1})),
+        (None, {"z": 0, "x": 1}),
+        (SLOPES, pd.Series({"second": 0, "first": 1})),
+        ([{"x": 1}, {"z": 1}], [1, 0]),
+        (tuple(row for _, row in SLOPES.assign(Intercept=0).iterrows()), [1, 0]),
+        (Table(), pd.Series([1, 0])),
+    ],
+)
+def test_a_hypothesis_with_names_is_matched_by_name(A, b):
+    assert PLANE.restricted(A, b).coef == pytest.approx([0.8, 1, 0])
+    by_position = PLANE.f_test([[0, 1, 0], [0, 0, 1]], [1, 0])
+    assert PLANE.f_test(A, b).statistic == pytest.approx(by_position.statistic)
+
+
+def test_targets_with_other_labels_are_refused():
+    with pytest.raises(ValueError, match="labels of b, 'z', 'w', are not"):
+        PLANE.f_test(["x", "z"], pd.Series({"z": 0, "w": 1}))

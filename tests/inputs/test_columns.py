@@ -150,7 +150,8 @@ def test_huge_integers_with_a_gap():
     class Series(list):  # stands for polars', which gives floats if it has a null
         dtype = "Int64"
 
-    for column in stamps, Series(stamps.astype(float).filled(np.nan)):
+    listed = [*stamps.compressed().tolist(), np.nan]
+    for column in stamps, listed, Series(stamps.astype(float).filled(np.nan)):
         with pytest.raises(ValueError, match="integers too large"):
             lc.lm("y ~ v", {"v": column, "y": [*y, 0]}, missing="drop")
         with pytest.raises(ValueError, match="integers too large"):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.interpolate import CubicSpline
 
 import linreg_course as lc
 
@@ -188,3 +189,85 @@ def test_two_coefficients_never_share_a_name():
             lc.lm(formula, data)
     with pytest.raises(ValueError, match="named 'Intercept'"):
         lc.ols({"Intercept": x}, D.y)
+
+
+@pytest.mark.parametrize(
+    ("term", "coef"),
+    [
+        ("np.isin(g, 'AB')", [2.5, 8.5]),
+        ("np.isin(g, ['A', 'B'])", [7.25, -5.25]),
+        ("np.isin(g, ['A', 'B'], invert=True)", [2, 5.25]),
+    ],
+)
+def test_isin_takes_labels_whole(term, coef):
+    data = {"g": ["A", "B", "AB", "O"] * 2, "y": [1, 2, 10, 3, 2, 3, 12, 4]}
+    assert_allclose(lc.lm(f"y ~ {term}", data).coef, coef)
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32", "Float32"])
+@pytest.mark.parametrize(
+    "term", ["I(v > 0.1)", "I(v == 0.7)", "floor(10 * v)", "np.isin(v, [0.1])", "C(v)"]
+)
+def test_short_floats_fall_on_the_side_where_they_were_typed(term, dtype):
+    typed = D.assign(v=[0.1, 0.2, 0, 0.1, 0.7, 0, 0.1, 0.2])
+    short = typed.astype({"v": dtype})
+    fit, expected = lc.lm(f"y ~ {term}", short), lc.lm(f"y ~ {term}", typed)
+    assert fit.names == expected.names
+    assert_allclose(fit.coef, expected.coef)
+    for new in typed, short:
+        assert_allclose(fit.predict(new), expected.fitted)
+
+
+@pytest.mark.parametrize(
+    "flag",
+    [
+        [True, False, None, True, False],
+        [True, False, np.nan, True, False],
+        np.ma.array([True, False, True, True, False], mask=[0, 0, 1, 0, 0]),
+    ],
+)
+def test_a_boolean_with_a_gap_is_still_a_factor(flag):
+    fit = lc.lm("y ~ 0 + a", {"a": flag, "y": [1, 2, 3, 4, 6]}, missing="drop")
+    assert_allclose(fit.coef, [4, 2.5])
+
+
+@pytest.mark.parametrize("missing", ["raise", "drop"])
+@pytest.mark.parametrize(
+    "term", ["np.where(np.isnan(z), 0, z)", "isfinite(z)", "np.fmax(0, z)"]
+)
+def test_a_term_cannot_fill_in_missing_values(term, missing):
+    with pytest.raises(ValueError, match="cannot see missing.*as a column first"):
+        lc.lm(f"y ~ {term}", D.assign(z=D.x.where(D.a)), missing=missing)
+
+
+@pytest.mark.parametrize(
+    ("term", "ends"),
+    [("cr(x, knots=[6])", "natural"), ("cc(x, knots=[4, 8])", "periodic")],
+)
+def test_the_smallest_cubic_splines_are_scipys(term, ends):
+    knots, values = [1, 6, 13], np.eye(3)
+    if ends == "periodic":
+        knots, values = [1, 4, 8, 13], np.eye(3)[[0, 1, 2, 0]]
+    basis = CubicSpline(knots, values, bc_type=ends)(x)
+    assert_allclose(
+        lc.lm(f"y ~ {term}", D).fitted, basis @ np.linalg.lstsq(basis, D.y)[0]
+    )
+
+
+@pytest.mark.parametrize(
+    "term", ["cc(x, 1)", "cc(x, 2)", "cc(x, knots=[6])", "cr(x, 2)"]
+)
+def test_smaller_cubic_splines_are_refused(term):
+    with pytest.raises(ValueError, match="df=3 or more"):
+        lc.lm(f"y ~ {term}", D)
+
+
+@pytest.mark.parametrize("terms", ["g*x*x", "x*b*x", "x:b:x"])
+def test_a_repeated_variable_is_no_square(terms):
+    with pytest.raises(ValueError, match=r"write I\(x\*\*2\)"):
+        lc.lm(f"y ~ {terms}", D)
+
+
+def test_a_factor_with_no_level_at_the_mean_of_its_covariate():
+    with pytest.raises(ValueError, match="held at their mean.*as a column first"):
+        lc.lm("y ~ g + C(x % 2)", D).means("g")

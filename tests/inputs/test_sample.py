@@ -164,3 +164,29 @@ CSV = "mass,length,site\n1.5,0.5,a\n3.5,1.5,a\n2.5,2.5,b\n5.5,3.5,b\n"
 def test_a_table_saved_as_people_do_names_its_fault(text, options, message):
     with pytest.raises(ValueError, match=message):
         lc.lm("mass ~ length + site", pd.read_csv(io.StringIO(text), **options))
+
+
+@by_name
+@pytest.mark.parametrize("container", [list, tuple])
+def test_several_rows_with_names(fit, container):
+    rows = container([pd.Series({"b": 0, "a": 1}), {"a": 0, "b": 1}])
+    assert_allclose(fit.predict(rows), [1, 10])
+
+
+def test_a_series_that_may_be_a_row_or_a_column():
+    fit = lc.lm("y ~ x", {"x": x, "y": y})
+    with pytest.raises(ValueError, match="a column or a row"):
+        fit.predict(pd.Series([1, 2, 3], list("xyz"), name="x"))
+
+
+@pytest.mark.parametrize("container", [list, tuple])
+def test_many_responses_in_another_order(container):
+    with pytest.raises(ValueError, match="different pandas index"):
+        lc.ols_many(pd.Series(x), container([pd.Series(y)[::-1]]))
+
+
+def test_many_responses_of_a_nullable_dtype():
+    Y = pd.DataFrame([y, 2 * y], dtype="Int64")
+    assert_allclose(lc.ols_many(x, Y).coef, [[1.1, 1.1], [2.2, 2.2]])
+    with pytest.raises(ValueError, match="missing.*rows 2"):
+        lc.ols_many(x, Y.mask(Y == 4))

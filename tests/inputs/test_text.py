@@ -48,7 +48,18 @@ def test_bytes_and_invisible_labels_follow_the_same_rules(g, message):
             means()
 
 
-@pytest.mark.parametrize("pair", [(1, "1"), (1.0, "1"), (1, "1.0"), (0.3, 0.1 + 0.2)])
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (1, "1"),
+        (1.0, "1"),
+        (1, "1.0"),
+        (1, "01"),
+        (1.5, "1.50"),
+        (1000, "1e3"),
+        (0.3, 0.1 + 0.2),
+    ],
+)
 def test_one_label_in_two_types_is_refused_even_if_declared(pair):
     g = pd.Series([*pair, *pair, "X", "X"], dtype=object)
     with pytest.raises(ValueError, match="type or rounding"):
@@ -78,6 +89,9 @@ def test_labels_that_count_things_off_are_a_factor(form):
         [f"R$ {60 + k * 0.7:.1f}" for k in range(15)] * 4,
         [f"{150 + k} cm" for k in range(15)] * 4,
         [f"Rs {100 + 37 * k}" for k in range(10)] * 6,
+        [f"Rs {50 + k}" for k in range(20)] * 3,
+        [f"CHF {10 + k}" for k in range(12)] * 5,
+        [f"Mar{1 + k:02}" for k in range(20)] * 3,
         [b"3,5", b"4,25", b"6"] * 20,
         [str(k / 4) for k in range(25)] + ["ND"] * 35,
         list(MONTHS.strftime("%b-%y")) * 5,
@@ -164,3 +178,16 @@ def test_categories_of_other_libraries_keep_their_order():
         assert_allclose(lc.one_way_anova(y, g).means, [2, 6, 21])
         with pytest.raises(ValueError, match="categories where numbers"):
             lc.ols(g, y)
+
+
+def test_codes_that_are_all_text_may_differ_in_their_zeros():
+    g = pd.Categorical(["01", "01", "1", "1", "X", "X"])
+    assert_allclose(lc.one_way_anova(y, g).means, [2, 6, 21])
+
+
+def test_two_samples_are_not_taken_for_values_and_labels():
+    first, second = [5, 7, 6, 9, 8], [12, 11, 14, 12, 15]
+    with pytest.raises(ValueError, match="second sample.*end to end"):
+        lc.one_way_anova(first, second)
+    declared = lc.one_way_anova(first, pd.Categorical(second))
+    assert_allclose(declared.means, [7, 7, 6, 8])

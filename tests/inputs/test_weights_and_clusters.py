@@ -119,3 +119,9 @@ def test_terms_and_adjusted_rows():
     for ask in sample.term, sample.reference_rows:
         with pytest.raises(ValueError, match="not 'z'"):
             ask("z")
+
+
+@pytest.mark.parametrize("w", ["w", T.w])
+def test_the_dot_keeps_a_column_that_only_equals_the_weights(w):
+    sample = read_formula("y ~ .", T.assign(size=T.w), "drop", w)
+    assert sample.names == ("Intercept", "x", "size")
