@@ -30,7 +30,9 @@ def standardise(y: np.ndarray, may_shift: bool) -> tuple[np.ndarray, ...]:
     """Return (y − shift) / scale, exact and within ±1, then shift and scale."""
     shift, reach = shift_and_reach(y, may_shift)
     scale = np.ldexp(1.0, np.frexp(reach)[1])  # a power of two
-    return (y - shift[..., None]) / scale[..., None], shift, scale
+    standard = y - shift[..., None]
+    standard *= 1 / scale[..., None]  # in place, since fresh memory is slow
+    return standard, shift, scale
 
 
 def _require_weights_in_range(weights: np.ndarray, reach: np.ndarray) -> None:

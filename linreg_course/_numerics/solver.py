@@ -67,7 +67,7 @@ def triangularise(Z: Design, Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     responses = Z.weighted(Y).reshape(-1, Z.n)
     R = np.zeros((Z.d, Z.d), order="F")
     effects = np.zeros((Z.d, len(responses)), order="F")
-    panel = min(Z.d, 16, max(4, Z.d // 6))  # columns that LAPACK takes at once
+    panel = min(Z.d, 8 if Z.d < 100 else 16)  # columns that LAPACK takes at once
     for rows, block in Z.blocks():
         block, below = Z.weighted(block.T, rows).T, responses[:, rows].T
         spare = not np.may_share_memory(block, Z.X)
@@ -88,7 +88,8 @@ def refine(
         gamma = gamma + correction
         residuals, products = exact_residuals(Z, Y, gamma)
         correction = products @ R_inverse @ R_inverse.T
-    residuals -= Z.times(correction)
+    for rows, block in Z.blocks():
+        residuals[..., rows] -= correction @ block.T
     return gamma, correction, residuals
 
 

@@ -248,8 +248,9 @@ def _design(
     precision = np.zeros(X.shape[1])
     X[:, :intercept] = 1.0
     if isinstance(source, np.ndarray) and source.dtype == np.float64:
-        for start in range(0, n, 1024):  # in blocks, since this may be a transposition
-            X[start : start + 1024, intercept:] = source[start : start + 1024]
+        step = 256 + 2**15 // (1 + len(names))
+        for start in range(0, n, step):  # in blocks, since this may be a transposition
+            X[start : start + step, intercept:] = source[start : start + step]
         precision[intercept:] = columns.precision_of(source)
         return X, precision
     parts = source.values() if isinstance(source, dict) else source.T
@@ -261,8 +262,8 @@ def _design(
 
 
 def _suspects(X: np.ndarray, names: Sequence[str]) -> list[tuple[str, np.ndarray]]:
-    """List the columns to search for gaps. Mostly, one look shows there are none."""
-    return [] if np.isfinite(X).all() else list(zip(names, X.T, strict=True))
+    """List the columns to search for gaps. Mostly, one sum shows there are none."""
+    return [] if np.isfinite(np.einsum("ij->", X)) else list(zip(names, X.T, strict=True))
 
 
 def _new_matrix(new: Any, names: Sequence[str]) -> np.ndarray:
