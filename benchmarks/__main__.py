@@ -9,7 +9,7 @@ from importlib.metadata import version
 from threadpoolctl import threadpool_info
 
 from . import accuracy, nist, speed
-from .timing import Race, best_time, peak_memory
+from .timing import ROUNDS, Race, best_time, peak_memory
 
 
 def show(title: str, rows: Iterable[dict[str, str]]) -> None:
@@ -42,7 +42,7 @@ def size_row(n: int, p: int, with_peer: bool) -> dict[str, str]:
     return {
         "Size": f"{n:,}×{p}",
         "Data": megabytes(X.nbytes + y.nbytes),
-        "Time": duration(best_time(ours)),
+        "Time": duration(min(best_time(ours) for _ in range(ROUNDS))),
         "Extra memory": megabytes(peak_memory(ours)),
         "statsmodels' extra memory": theirs,
     }
