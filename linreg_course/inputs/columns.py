@@ -66,6 +66,8 @@ def as_column(values: Any, name: str, advice: str = "") -> Any:
     if hasattr(values, "iloc") and values.shape[1:] == (1,):
         values = values.iloc[:, 0]
     values = from_other_libraries(values)
+    if is_categorical(values) and hasattr(values, "get_indexer"):
+        return values.array  # an index, which here is data and labels no rows
     if is_categorical(values) or hasattr(values, "iloc") and values.ndim == 1:
         return values
     array = np.atleast_1d(as_array(values, name))
@@ -123,17 +125,6 @@ def precision_of(column: Any) -> float:
     if short and (np.nan_to_num(numbers(column, "")) % 1).any():
         return float(np.finfo(f"f{column.dtype.itemsize}").eps)
     return DOUBLE  # whole numbers are taken to be exact
-
-
-def as_typed(column: Any) -> Any:
-    """Give short floats the decimals that they stand for: 0.1, not 0.10000000149."""
-    if precision_of(column) == DOUBLE:
-        return column
-    x, short = numbers(column, ""), np.finfo(f"f{column.dtype.itemsize}")
-    with np.errstate(all="ignore"):  # zero has no leading digit, and stays as it is
-        unit = 10 ** (short.precision - 1 - np.floor(np.log10(np.abs(x))))
-        decimals = np.round(x * unit) / unit
-        return np.where((decimals.astype(short.dtype) == x) & (unit > 1), decimals, x)
 
 
 def numbers(column: Any, name: str, advice: str = "") -> np.ndarray:

@@ -178,7 +178,7 @@ def _evaluate(node: Any, data: dict[str, Any], memory: dict[str, Any]) -> Any:
         case ast.BinOp(left, op, right):
             return functions.row_by_row(OPERATORS[type(op)], each(left, right))
         case ast.Compare(left, ops, others):
-            sides = each(left, *others)
+            sides = _as_stored([left, *others], each(left, *others), memory)
             return functions.compare([OPERATORS[type(op)] for op in ops], sides)
         case ast.Call(ast.Name(name), args, keywords):
             options = {str(k.arg): each(k.value)[0] for k in keywords}
@@ -187,3 +187,14 @@ def _evaluate(node: Any, data: dict[str, Any], memory: dict[str, Any]) -> Any:
                 name, each(*args), options, memory.setdefault(key, {})
             )
     raise ValueError(f"{ast.unparse(node)} is unknown. Compute it as a column first.")
+
+
+def _as_stored(nodes: list[Any], sides: list[Any], memory: dict[str, Any]) -> list[Any]:
+    """Compare a column of short floats with numbers in its precision, as NumPy does.
+
+    Otherwise a stored 0.1, which is 0.10000000149, would pass x > 0.1.
+    """
+    match [node for node in nodes if _columns(node)]:
+        case [ast.Name() as x] if short := memory.get("short", {}).get(*_columns(x)):
+            return [functions.as_floats(side).astype(short) for side in sides]
+    return sides

@@ -1,7 +1,7 @@
 """Turn a formula and a table into the sample of a fit, and encode new rows."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -39,7 +39,12 @@ def read_formula(formula: str, data: Any, missing: str, weights: Any = None) -> 
     tables.require_enough_rows(len(rows), 1)
     clean, kept = _clean(source, every, rows, missing, weights)
 
-    memory: dict[Expression, Any] = defaultdict(dict)
+    short = {
+        name: f"f{given.dtype.itemsize}"
+        for name, given in source.items()
+        if columns.precision_of(given) > columns.DOUBLE
+    }
+    memory: dict[Expression, Any] = {e: {"short": short} for e in every}
     values = _evaluate(every, clean, memory, rows[kept])
     y = _response(values.pop(response), response.text)
     for e, value in values.items():
@@ -107,9 +112,9 @@ class FormulaSample(Sample):
         return self._build(self.layout, source, tables.common_rows(source.items()))
 
     def reference_rows(self, name: str, values: Any = None) -> tuple[Any, np.ndarray]:
-        if name not in self.seen:
+        if name not in list(self.seen):
             bare = {e.text: _without_C(e) for e in expressions_in(self.layout)}
-            name = choice(bare.get(name, name), "The variable", list(self.seen))
+            name = choice(bare.get(str(name), name), "The variable", list(self.seen))
         if values is not None:
             points = columns.as_column(np.asarray(values), name)
         elif self._is_factor(name):
@@ -120,7 +125,6 @@ class FormulaSample(Sample):
         return values, np.hstack([self._average(t, name, points) for t in self.layout])
 
     def _build(self, layout: design.Layout, source: dict[str, Any], rows: Any) -> Any:
-        source = _as_typed(source, expressions_in(self.layout))
         clean = {name: self._read(values, name) for name, values in source.items()}
         tables.complete_rows(clean.items(), rows)
         values = _evaluate(expressions_in(layout), clean, self.memory, rows)
@@ -201,7 +205,7 @@ def _clean(
     """Return the columns, as floats or factors without gaps, and the rows kept."""
     uses, in_C = Counter(columns_in(every)), Counter(_in_C(every))
     clean = {}
-    for name, values in _as_typed(source, every).items():
+    for name, values in source.items():
         if column(name) == every[0]:  # the response
             clean[name] = columns.numbers(values, name)
         elif in_C[column(name)] == uses[name]:
@@ -224,12 +228,6 @@ def _clean(
             meant = column(name) in in_C or columns.is_categorical(source[name])
             clean[name] = columns.used_levels(values, name, meant)
     return clean, kept
-
-
-def _as_typed(source: dict[str, Any], every: Iterable[Expression]) -> dict[str, Any]:
-    """Keep a short float's rounding from deciding x > 0.1, floor(10 * x) or C(x)."""
-    inside = columns_in(e for e in every if e != column(e.text))
-    return {x: columns.as_typed(v) if x in inside else v for x, v in source.items()}
 
 
 def _refuse_filling_in(every: list[Expression], clean: dict[str, Any]) -> None:

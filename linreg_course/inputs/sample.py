@@ -180,7 +180,8 @@ def read_groups(
     kept = tables.complete_rows([(response, y), (name, factor)], rows, missing)
     if not kept.all():
         y, factor = y[kept], factor[kept]
-    factor = columns.used_levels(factor, name, columns.is_categorical(groups))
+    declared = columns.is_categorical(groups)
+    factor = columns.used_levels(factor, name, declared)
     labels = factor.categories.tolist()
     if len(labels) < 2:
         raise ValueError(
@@ -193,8 +194,8 @@ def read_groups(
             "of freedom. Pass the values first, then labels that repeat."
         )
     codes = factor.codes.astype(np.intp)
-    many_numbers = groups.dtype.kind in "iuf" and 2 * len(labels) > len(y)
-    if many_numbers and 2 * np.sum(np.bincount(codes) == 1) > len(y):
+    many_numbers = factor.categories.dtype.kind in "iuf" and 2 * len(labels) > len(y)
+    if many_numbers and not declared and 2 * np.sum(np.bincount(codes) == 1) > len(y):
         raise ValueError(
             f"Most numbers in {name!r} occur once, so it looks like a second sample. "
             "Pass all the values end to end, then the label of each one's group. If "
@@ -263,7 +264,9 @@ def _design(
 
 def _suspects(X: np.ndarray, names: Sequence[str]) -> list[tuple[str, np.ndarray]]:
     """List the columns to search for gaps. Mostly, one sum shows there are none."""
-    return [] if np.isfinite(np.einsum("ij->", X)) else list(zip(names, X.T, strict=True))
+    return (
+        [] if np.isfinite(np.einsum("ij->", X)) else list(zip(names, X.T, strict=True))
+    )
 
 
 def _new_matrix(new: Any, names: Sequence[str]) -> np.ndarray:

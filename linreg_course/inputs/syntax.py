@@ -85,16 +85,16 @@ class Parser:
 
     def product(self, binding: int = BINDING["*"]) -> list[Term]:
         """Read operands for as long as their operators bind at least so tightly."""
-        terms = self.operand()
-        operands = [terms]
+        terms, seen = self.operand(), []
         while BINDING.get(self.next, 0) >= binding:
             if (symbol := self.take(self.next)) in ("**", "^"):
                 terms = self.power(terms, symbol)
                 continue
             right = self.product(BINDING[symbol] + 1)
-            if len(right) == 1 and right in [*operands, terms]:
+            seen.append((symbol, terms))
+            if len(right) == 1 and (symbol, right) in seen:
                 raise ValueError(f"{POWER}: outside I(), x{symbol}x means x alone.")
-            operands.append(right)
+            seen.append((symbol, right))
             terms = _combine(terms, symbol, right)
         return terms
 

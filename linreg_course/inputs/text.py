@@ -20,7 +20,7 @@ MONTH = "|".join(f"{name[:3]}|{name}" for name in calendar.month_name[1:])
 # 2024-01-31   31/01/24   2024-01   12:30   31 Jan 2024   Jan-20
 DATE = (
     r"\s*(\d{1,4}([-/.])\d\d?\2\d{1,4}([T\s].*)?|\d{4}-(0\d|1[0-2])|\d+:\d\d.*"
-    rf"|\d+[-\s](?i:{MONTH})\b.*|(?i:{MONTH})[-\s]?\d.*)\s*"
+    rf"|\d+[-\s](?i:{MONTH})\b.*|(?i:{MONTH})[-\s\d]\d.*)\s*"
 )
 MISSING = r"[?.–—-]+|NA|(?i:#?n/a|n\.a\.?|<na>|nan|null|missing|#[a-z/0]+[!?])"
 

@@ -49,8 +49,8 @@ def fitted_line(
     response. A weighted fit has only the first, since the second needs a weight.
 
     `name` may be left out if the model has one numeric variable. Any others are held
-    as in `Fit.means`, and each row is then drawn at the curve plus its residual. The
-    plot goes on `ax`, or on a new figure.
+    as in `Fit.means`, or for `ols` at their plain means, and each row is then drawn at
+    the curve plus its residual. The plot goes on `ax`, or on a new figure.
     """
     require_fit(fit, "fitted_line")
     sample = fit._sample

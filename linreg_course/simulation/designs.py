@@ -151,8 +151,8 @@ def custom(sampler: Design | Sampler) -> Design:
     """Return the design whose rows come from a function of your own.
 
     ``sampler(rng, n)`` must return n independent rows from one distribution,
-    as an n × d array drawn with `rng`. They need not be whitened. A `Design` is
-    returned as it is.
+    as an n × d array drawn with `rng`. They need not be whitened, and they are
+    shuffled before use. A `Design` is returned as it is.
 
     Examples
     --------
@@ -169,22 +169,14 @@ def custom(sampler: Design | Sampler) -> Design:
             "The sampler returns the same rows at every call: draw them with the "
             "rng that it is given, and set no seed inside it."
         )
-    _refuse_runs(first)
+
+    def shuffled(rng: np.random.Generator, n: int) -> NDArray[np.float64]:
+        # Samples are cut from one long draw, which may come sorted or in blocks.
+        return np.random.default_rng(0).permutation(_draw(sampler, rng, n))
+
     d = first.shape[1]
     name = getattr(sampler, "__name__", "custom")
-    return Design(name, d, sampler, _usual_fewest_rows(d), moments=None)
-
-
-def _refuse_runs(rows: NDArray[np.float64]) -> None:
-    """Samples are cut from one long draw, so its rows must come in no order."""
-    above = rows > np.median(rows, axis=0)
-    # Independent rows cross the median at every second step, here 50 ± 5 times.
-    runs = (np.diff(above, axis=0).sum(axis=0) < 15) & (above.sum(axis=0) >= 40)
-    if runs.any():
-        raise ValueError(
-            f"Column {runs.argmax()} of the sampler (counting from 0) is sorted, or "
-            "follows a trend, so its rows are not independent. Draw each row afresh."
-        )
+    return Design(name, d, shuffled, _usual_fewest_rows(d), moments=None)
 
 
 def whole(value: object, name: str, least: int) -> int:

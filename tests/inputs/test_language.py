@@ -205,17 +205,22 @@ def test_isin_takes_labels_whole(term, coef):
 
 
 @pytest.mark.parametrize("dtype", ["float16", "float32", "Float32"])
-@pytest.mark.parametrize(
-    "term", ["I(v > 0.1)", "I(v == 0.7)", "floor(10 * v)", "np.isin(v, [0.1])", "C(v)"]
-)
-def test_short_floats_fall_on_the_side_where_they_were_typed(term, dtype):
+@pytest.mark.parametrize("test", ["v > 0.1", "v == 0.7", "0.1 < v <= 0.2", "v >= 0.7"])
+def test_short_floats_fall_on_the_side_where_they_were_typed(test, dtype):
     typed = D.assign(v=[0.1, 0.2, 0, 0.1, 0.7, 0, 0.1, 0.2])
     short = typed.astype({"v": dtype})
-    fit, expected = lc.lm(f"y ~ {term}", short), lc.lm(f"y ~ {term}", typed)
-    assert fit.names == expected.names
+    fit, expected = (lc.lm(f"y ~ I({test})", data) for data in (short, typed))
     assert_allclose(fit.coef, expected.coef)
-    for new in typed, short:
+    for new in typed, short, short.to_dict("records"):
         assert_allclose(fit.predict(new), expected.fitted)
+
+
+def test_a_short_float_is_the_same_column_in_every_formula():
+    short = D.assign(v=np.float32(x / 10))
+    fits = [lc.lm(f"y ~ {terms}", short) for terms in ("v", "v + I(v**2)")]
+    assert_allclose(lc.compare(*fits).statistic, fits[1].tvalues[2] ** 2)
+    threshold = float(short.v[2])
+    assert_allclose(lc.lm(f"y ~ I(v >= {threshold})", short).coef[0], 2.5)
 
 
 @pytest.mark.parametrize(
@@ -266,6 +271,15 @@ def test_smaller_cubic_splines_are_refused(term):
 def test_a_repeated_variable_is_no_square(terms):
     with pytest.raises(ValueError, match=r"write I\(x\*\*2\)"):
         lc.lm(f"y ~ {terms}", D)
+
+
+def test_a_factor_may_come_again_beside_its_interaction():
+    assert_allclose(lc.lm("y ~ a:b*b", D).fitted, lc.lm("y ~ b + a:b", D).fitted)
+
+
+def test_means_take_one_factor():
+    with pytest.raises(ValueError, match="must be one of 'g', 'a'"):
+        lc.lm("y ~ g + a", D).means(["g", "a"])
 
 
 def test_a_factor_with_no_level_at_the_mean_of_its_covariate():

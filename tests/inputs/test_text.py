@@ -70,7 +70,12 @@ def test_one_label_in_two_types_is_refused_even_if_declared(pair):
 
 @pytest.mark.parametrize(
     "labels",
-    [("A", "B", "__other__"), ("+", "-", "0-9"), ("10 mg", "20 mg", "40 mg")],
+    [
+        ("A", "B", "__other__"),
+        ("+", "-", "0-9"),
+        ("10 mg", "20 mg", "40 mg"),
+        ("Oct4", "Sox2", "WT"),
+    ],
 )
 def test_odd_labels_are_labels(labels):
     for means in group_means(np.repeat(labels, 2)):
@@ -189,5 +194,13 @@ def test_two_samples_are_not_taken_for_values_and_labels():
     first, second = [5, 7, 6, 9, 8], [12, 11, 14, 12, 15]
     with pytest.raises(ValueError, match="second sample.*end to end"):
         lc.one_way_anova(first, second)
+    with pytest.raises(ValueError, match="second sample"):
+        lc.one_way_anova([*first, 4], [*second, np.nan], missing="drop")
     declared = lc.one_way_anova(first, pd.Categorical(second))
     assert_allclose(declared.means, [7, 7, 6, 8])
+
+
+def test_labels_may_be_a_categorical_index():
+    values = pd.Series(y)
+    labels = pd.CategoricalIndex(list("aabbcc"))
+    assert_allclose(lc.one_way_anova(values, labels).means, [2, 6, 21])

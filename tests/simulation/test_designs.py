@@ -73,8 +73,6 @@ def test_leverages_refuse(X, message):
         (lambda rng, n: rng.normal(size=(2, n)), "returned shape"),
         (lambda rng, n: np.full((n, 2), np.inf), "finite"),
         (lambda rng, n: np.random.default_rng(3).normal(size=(n, 2)), "same rows"),
-        (lambda rng, n: np.sort(rng.normal(size=n)), "Column 0.*not independent"),
-        (lambda rng, n: np.c_[rng.normal(size=n), 1 : n + 1], "Column 1.*a trend"),
     ],
 )
 def test_bad_samplers_are_refused(sampler, message):

@@ -56,7 +56,7 @@ def test_signs_in_one_dimension_are_exact(design, n):
 )
 def test_a_linear_map_changes_nothing(A):
     mapped = minimax_risk(lambda rng, n: normal(rng, n) @ A, 20, draws=500, rng=0)
-    plain = minimax_risk(designs.gaussian(3), 20, draws=500, rng=0)
+    plain = minimax_risk(normal, 20, draws=500, rng=0)
     assert mapped.estimate == pytest.approx(plain.estimate, rel=1e-7)
     assert mapped.stderr == pytest.approx(plain.stderr, rel=1e-5)
 
@@ -219,3 +219,11 @@ def test_progress_shows_in_a_live_notebook_and_not_in_a_stored_run():
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+def test_the_order_of_a_samplers_rows_plays_no_part():
+    def sorted_rows(rng, n):
+        return np.sort(rng.normal(size=n))
+
+    risk = minimax_risk(sorted_rows, 20, rng=0)
+    assert abs(risk.estimate - 1 / 18) < 5 * risk.stderr < 0.002
