@@ -94,6 +94,18 @@ def test_no_page_holds_the_answers_to_an_exercise_by_hand(small_book):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("options", [[], ["--keep"]])
+def test_a_correction_reaches_the_wheel_with_no_export(small_book, tmp_path, options):
+    book = small_book.copy(tmp_path / "book")
+    chapter = book.folder / "chapters/01-open.md"
+    chapter.write_text(chapter.read_text("utf-8").replace("a bird", "a heron"), "utf-8")
+    book.run("tools.build", *options)
+    for words in "Name a heron", "an unmarked output\\n":
+        assert any(".whl/" in name for _, name in found(book.site, [words]))
+    assert not leaks(book.site)
+
+
+@pytest.mark.slow
 def test_later_builds_and_the_server_follow_the_choice(small_book, tmp_path):
     book = small_book.copy(tmp_path / "book")
     assert "with SOLUTIONS=1" in book.run("tools.build")

@@ -48,7 +48,7 @@ def write_assets(app: Sphinx, pyodide_url: str) -> None:
         "worker": folder / "worker.js",
         "kernel": _archive(folder / "kernel.zip", kernel),
         "libraries": _archive(folder / "libraries.zip", libraries),
-        "wheel": build_wheel(app.outdir, app.config.solutions),
+        "wheel": build_wheel(app),
     }
     pages = sorted(app.srcdir.glob("chapters/*.md"))
     settings = {

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from os.path import getmtime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,14 +11,14 @@ from docutils import nodes
 from hatchling.builders.wheel import WheelBuilder
 from sphinx.application import Sphinx
 
-from linreg_course.handouts.copies import chapter_number, student_copy
-from tools.notebooks.export import export
+from linreg_course.handouts.copies import chapter_number, student_copy, text
+from tools.notebooks.export import export, notebook_name, pages
 from tools.site import raw_html
 from tools.source import ROOT
 from tools.withheld import strip_notebooks
 
 
-def build_wheel(folder: Path, solutions: str) -> Path:
+def build_wheel(app: Sphinx) -> Path:
     """Build the one wheel that readers install and that their browsers load."""
     with TemporaryDirectory() as copy:
         for name in "pyproject.toml", "README.md":
@@ -25,9 +26,32 @@ def build_wheel(folder: Path, solutions: str) -> Path:
         for name in "linreg_course", "notebooks":
             unwanted = shutil.ignore_patterns(".*", "__pycache__")
             shutil.copytree(ROOT / name, Path(copy, name), ignore=unwanted)
-        strip_notebooks(Path(copy, "notebooks"), solutions)
-        wheels = WheelBuilder(copy).build(directory=str(folder), versions=["standard"])
-        return Path(next(wheels))
+        _catch_up(Path(copy, "notebooks"), is_preview=bool(app.env.all_docs))
+        strip_notebooks(Path(copy, "notebooks"), app.config.solutions)
+        builder = WheelBuilder(copy)
+        return Path(
+            next(builder.build(directory=str(app.outdir), versions=["standard"]))
+        )
+
+
+def _catch_up(folder: Path, is_preview: bool) -> None:
+    """Give a copy of the stored notebooks the text that the site shows.
+
+    If `make notebooks` was forgotten, `update` would otherwise undo a correction.
+    A preview cannot wait for every page, and takes only those that were edited.
+    """
+    for page in pages():
+        path = folder / f"{notebook_name(page)}.ipynb"
+        if not path.exists() or is_preview and getmtime(page) <= getmtime(path):
+            continue
+        stored = {(c["id"], text(c)): c for c in json.loads(path.read_bytes())["cells"]}
+        notebook, _ = export(page)
+        for cell in notebook.cells:
+            same = stored.get((cell.id, cell.source), {})
+            cell.update(
+                {k: same[k] for k in ("outputs", "execution_count") if k in same}
+            )
+        path.write_text(json.dumps(notebook, indent=1), "utf-8")
 
 
 def offer_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -36,12 +60,14 @@ def offer_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     if not chapter_number(chapter.name):
         return
     notebook, _ = export(chapter)  # Sphinx itself reports the unknown labels.
-    text = json.dumps(student_copy(notebook), indent=1)
+    content = json.dumps(student_copy(notebook), indent=1)
     path = f"notebooks/{chapter.stem}.ipynb"
     (app.outdir / "notebooks").mkdir(exist_ok=True)
-    (app.outdir / path).write_text(text)
+    (app.outdir / path).write_text(content)
     # A page opened from disk can load a script, and no other kind of file.
-    (app.outdir / f"{path}.js").write_text(f"document.currentScript.notebook = {text};")
+    (app.outdir / f"{path}.js").write_text(
+        f"document.currentScript.notebook = {content};"
+    )
     links = [
         f'<a href="../slides/{chapter.stem}.html">Slides</a>',
         f'<a href="../{path}" download>Download this chapter as a notebook</a>',
