@@ -41,6 +41,8 @@ def init(folder: Path, chapters: list[int], solutions: bool, exercises: bool) ->
 
 def update(folder: Path) -> None:
     """Update each of the book's notebooks in a folder, and add the missing pages."""
+    if not folder.is_dir():
+        sys.exit(f"{folder} is not a folder. Name the folder that holds the notebooks.")
     book, report, failed = shipped(), [], False
     for path in sorted(folder.glob("*.ipynb")):
         try:

@@ -308,4 +308,6 @@ def test_an_interruption_loses_nothing(tmp_path, monkeypatch, writes_before):
 
 def test_a_folder_without_the_notebooks_is_an_error(tmp_path):
     with pytest.raises(SystemExit, match="none of the book's notebooks"):
+        main(["update", str(tmp_path)])
+    with pytest.raises(SystemExit, match="absent is not a folder"):
         main(["update", str(tmp_path / "absent")])

@@ -192,7 +192,10 @@ def test_unknown_labels_and_wrong_roles_are_reported(exported):
         ("{term}`rank`", "no rule for {term}"),
         (":::{note}\nNever closed.", "no partner"),
         (":::{prf:lemma} Bare\nText.\n:::", "needs a :label:"),
-        (":::{solution-start} ex-a\n:::\n\nText.", "no {solution-end}"),
+        (
+            ":::{exercise} A\n:label: ex-z\n:::\n\n:::{solution-start} ex-z\n:::",
+            "no {solution-end}",
+        ),
     ],
 )
 def test_what_cannot_be_exported_is_an_error(exported, myst, message):

@@ -97,10 +97,15 @@ def folder(tmp_path_factory):
         stub.source = stub.source.replace("return ...", body)
         if student == "right":
             notebook.cells[-1].source = "Because."
+            # Jupyter's copy of a cell has another id and the same metadata.
+            test = next(cell for cell in notebook.cells if "Test your" in cell.source)
+            notebook.cells.insert(0, nbformat.from_dict(test | {"id": "pasted"}))
+            notebook.cells.append(nbformat.from_dict(stub | {"id": "duplicated"}))
         if student == "half":
             notebook.cells = [c for c in notebook.cells if "Hidden" not in c.source]
         nbformat.write(notebook, folder / f"handed-in/hw/{student}.ipynb")
     (folder / "handed-in/hw/damaged.ipynb").write_text("{")
+    nbformat.write(notebook, folder / "handed-in/hw/lee[2].ipynb")
     shutil.copy(ROOT / "notebooks/06-cochran.ipynb", folder / "handed-in/hw/lost.ipynb")
     return folder
 
@@ -122,13 +127,14 @@ def test_the_marks_and_the_feedback(folder):
     assert not any(row["mark"] for row in rows.values())
     assert {name: row["ex-mean"] for name, row in rows.items()} == {
         **{"right": "4.0", "half": "1.0", "hanging": "1.0"},
-        **{"crashing": "", "damaged": "", "lost": ""},
+        **{"crashing": "", "damaged": "", "lost": "", "lee[2]": ""},
     }
     assert rows["right"]["status"] == "written answers to mark"
     assert rows["hanging"]["status"].endswith("a cell ran out of time")
     assert rows["crashing"]["status"].startswith("not marked: it crashed Python")
     assert rows["damaged"]["status"] == "not marked: not a notebook"
     assert rows["lost"]["status"] == "not marked: not this sheet"
+    assert rows["lee[2]"]["status"].startswith("not marked: rename the file")
 
     # The teacher marks the written answers, and takes the crash out of its notebook.
     with Gradebook(f"sqlite:///{folder}/gradebook.db", "regression") as gradebook:
@@ -146,9 +152,11 @@ def test_the_marks_and_the_feedback(folder):
     for page in pages:
         assert_no_secret(page.read_text())
 
-    (folder / "hw.md").write_text(SHEET.replace("ex-why", "ex-other"))
-    with pytest.raises(SystemExit, match="Work is in"):
-        main(["release", str(folder / "hw.md")])
+    set_up = "```{code-cell}\nimport math\n```\n"
+    for old, new in ("ex-why", "ex-other"), ("% SECRET comment", set_up):
+        (folder / "hw.md").write_text(SHEET.replace(old, new))
+        with pytest.raises(SystemExit, match="Work is in"):
+            main(["release", str(folder / "hw.md")])
 
 
 @pytest.mark.parametrize(
@@ -159,6 +167,11 @@ def test_the_marks_and_the_feedback(folder):
         ("assert mean([1, 3]) == 2", "mean([1, 3]) == 2", "must assert"),
         (":points: 2\n", "", "ex-why has no :points:"),
         (":points: 3", ":points: three", "must be a number"),
+        (":points: 3", ":point: 3", "Write ':points: '"),
+        (":points: 3", ":points:3", "Write ':points: '"),
+        ("ex-why", "ex-mean", "Two exercises have the label ex-mean"),
+        (":::{solution-start} ex-why\n:::\n", "", "ex-why has no {solution-start}"),
+        ("start} ex-why", "start} ex-mean", "does not follow that exercise"),
         ("`cochran`", "`absent`", "Unknown label"),
         ("\n:::{solution-end}\n:::\n\n:::{ex", "\n:::{ex", "no {solution-end}"),
     ],
@@ -167,6 +180,16 @@ def test_a_faulty_sheet_is_refused(tmp_path, old, new, message):
     (tmp_path / "hw.md").write_text(SHEET.replace(old, new))
     with pytest.raises(ValueError, match=message):
         source_notebook(tmp_path / "hw.md", tmp_path)
+
+
+def test_a_test_may_use_only_the_names_that_students_know_of(tmp_path):
+    sheet = SHEET.replace('open("answers.txt", "w").close()', "from math import fabs")
+    sheet = sheet.replace("== 104720", "== (lambda: fabs(104720))()")
+    (tmp_path / "hw.md").write_text(sheet)
+    with pytest.raises(ValueError, match="Only a solution defines fabs"):
+        source_notebook(tmp_path / "hw.md", tmp_path)
+    (tmp_path / "hw.md").write_text(sheet.replace("Recall", "Import `fabs`. Recall"))
+    assert "fabs(104720)" in str(source_notebook(tmp_path / "hw.md", tmp_path))
 
 
 def test_the_example_passes_its_own_tests_and_adds_up(tmp_path):

@@ -26,6 +26,8 @@ def main(argv: list[str] | None = None) -> None:
         if arguments.step == "release":
             notebook, points = homework.release()
             print(f"Hand out {notebook}, which is marked out of {points:g}")
+            for path in sorted(set(notebook.parent.iterdir()) - {notebook}):
+                print(f"Hand out {path} with it")
             print(f"Collect each STUDENT.ipynb in {homework.handed_in}")
         else:
             table, rows = homework.mark()

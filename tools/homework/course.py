@@ -1,6 +1,8 @@
 """Drive nbgrader in the folder that holds a sheet."""
 
 import csv
+import glob
+import json
 import os
 import shutil
 import sysconfig
@@ -53,6 +55,11 @@ class Homework:
             raise ValueError(
                 "Work is in, so no test or answer can be added or removed."
             )
+        if is_in and _given_code(notebook) != _given_code(_read(source)):
+            raise ValueError(
+                "Work is in, and is run with the set-up and the stubs that it was "
+                "handed out with. Restore those, and put new code in the tests."
+            )
         nbformat.write(notebook, source)
         _demand(self.api.generate_assignment(self.name))
         # The tests may have changed, so what has been run must be run again.
@@ -102,6 +109,8 @@ class Homework:
         return row | {"out of": out_of} | scores
 
     def _unreadable(self, path: Path) -> str:
+        if glob.escape(path.name) != path.name:  # nbgrader takes it for a pattern
+            return "rename the file, without [, * or ?"
         try:
             ids = _grade_ids(_read(path))
         except (ValueError, AttributeError, nbformat.ValidationError):
@@ -109,7 +118,7 @@ class Homework:
         return "" if ids & _grade_ids(_read(self._path("source"))) else "not this sheet"
 
     def _autograde(self, path: Path) -> str:
-        student, content = path.stem, path.read_bytes()
+        student, content = path.stem, _without_twins(path)
         submitted = self._path("submitted", student)
         if not submitted.exists() or submitted.read_bytes() != content:
             # Marks given by hand were for another version of the work.
@@ -164,6 +173,25 @@ def _read(path: Path) -> NotebookNode:
 def _grade_ids(notebook: NotebookNode) -> set[str]:
     cells = notebook.cells
     return {c.metadata.get("nbgrader", {}).get("grade_id") for c in cells} - {None}
+
+
+def _given_code(notebook: NotebookNode) -> list[str]:
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [c.source for c in code if not c.metadata.get("nbgrader", {}).get("grade")]
+
+
+def _without_twins(path: Path) -> bytes:
+    """Make a plain cell of each that a student copied: nbgrader fails on a twin."""
+    notebook, seen, twins = json.loads(path.read_bytes()), set(), 0
+    marked = [c for c in notebook["cells"] if "nbgrader" in c.get("metadata", {})]
+    # The original still has its name for an id, and comes first.
+    marked.sort(key=lambda c: c.get("id") != c["metadata"]["nbgrader"].get("grade_id"))
+    for cell in marked:
+        if (name := cell["metadata"]["nbgrader"].get("grade_id")) in seen:
+            del cell["metadata"]["nbgrader"]
+            twins += 1
+        seen.add(name)
+    return json.dumps(notebook).encode() if twins else path.read_bytes()
 
 
 def _demand(result: dict[str, Any]) -> None:

@@ -6,6 +6,7 @@ is kept, so a slip in the sheet cannot leak it.
 """
 
 import copy
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
@@ -17,6 +18,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from linreg_course.handouts.copies import exercise_of, is_solution
+from tools.homework.names import require_shared_names
 from tools.notebooks.cells import page_cells
 from tools.notebooks.export import METADATA, converter_for
 from tools.notebooks.kernel import run
@@ -38,6 +40,7 @@ def source_notebook(sheet: Path, data: Path) -> NotebookNode:
     converter = converter_for(CHAPTERS)
     converter.linked = ()  # The sheet may be opened far from the book's notebooks.
     converter.targets |= dict(page_targets("sheet", text))
+    _refuse_slips(text)
     cells = page_cells(sheet, converter)
     if converter.unknown:
         raise ValueError(f"Unknown label, or wrong role: {converter.unknown[0]}")
@@ -58,7 +61,18 @@ def source_notebook(sheet: Path, data: Path) -> NotebookNode:
     if not any(map(exercise_of, cells)):
         raise ValueError("The sheet has no exercise.")
     _try_tests(cells, data)
+    require_shared_names(cells)
     return _notebook(marked)
+
+
+def _refuse_slips(text: str) -> None:
+    """Refuse what would drop some points, or merge two exercises, in silence."""
+    for line in re.findall(r"(?im)^:po?i?n?ts?\b.*", text):
+        if not line.startswith(":points: "):
+            raise ValueError(f"Write ':points: ' and a number, not {line!r}.")
+    labels = [x.options.get("label") for x in directives(text) if x.name == "exercise"]
+    if twice := [label for label in labels if labels.count(label) > 1]:
+        raise ValueError(f"Two exercises have the label {twice[0]}.")
 
 
 def _is_test(cell: NotebookNode) -> bool:

@@ -25,7 +25,13 @@ def page_cells(page: Path, converter: Converter) -> list[NotebookNode]:
     """Return the cells of a page. Those of an exercise name it in their metadata."""
     cells, exercise, in_solution = [], "", False
     for kind, label, cell in _pieces(page, converter):
+        if kind == "solution-start" and label != exercise:
+            raise ValueError(f"The solution to {label} does not follow that exercise.")
         if kind == "solution-end":
+            if not in_solution:
+                raise ValueError(
+                    f"The solution to {exercise} has no {{solution-start}}."
+                )
             exercise, in_solution = "", False
             continue
         if kind == "exercise" and in_solution:
