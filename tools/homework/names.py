@@ -9,20 +9,21 @@ from nbformat import NotebookNode
 from linreg_course.handouts.copies import is_solution
 
 
+def is_test(cell: NotebookNode) -> bool:
+    return "points" in cell.metadata
+
+
 def require_shared_names(cells: list[NotebookNode]) -> None:
     """Refuse a test that reads a name which students are not given or asked for."""
     private: set[str] = set()
     shared: set[str] = set()
-    tests = []
     for cell in cells:
-        is_test = "points" in cell.metadata
         if cell.cell_type == "code":
-            names = private if is_solution(cell) and not is_test else shared
+            names = private if is_solution(cell) and not is_test(cell) else shared
             names |= _defined(_symbols(cell.source))
-            tests += [cell.source] * is_test
         elif not is_solution(cell):  # A question may ask for `slope`, or for `f(x)`.
             shared |= set(re.findall(r"`(\w+)[`(]", cell.source))
-    for test in tests:
+    for test in (cell.source for cell in cells if is_test(cell)):
         if names := _read(_symbols(test)) & private - shared:
             raise ValueError(
                 f"Only a solution defines {min(names)}, so this test would fail for "

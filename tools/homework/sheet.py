@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from linreg_course.handouts.copies import exercise_of, is_solution
-from tools.homework.names import require_shared_names
+from tools.homework.names import is_test, require_shared_names
 from tools.notebooks.cells import page_cells
 from tools.notebooks.export import METADATA, converter_for
 from tools.notebooks.kernel import run
@@ -54,7 +54,7 @@ def source_notebook(sheet: Path, data: Path) -> NotebookNode:
         parts = list(group)
         if not label:
             marked += parts
-        elif label in written or any(map(_is_test, parts)):
+        elif label in written or any(map(is_test, parts)):
             marked += _question(label, parts, written.get(label))
         else:
             raise ValueError(f"{label} has no :points:, on itself or on a test.")
@@ -75,10 +75,6 @@ def _refuse_slips(text: str) -> None:
         raise ValueError(f"Two exercises have the label {twice[0]}.")
 
 
-def _is_test(cell: NotebookNode) -> bool:
-    return "points" in cell.metadata
-
-
 def _points(value: Any) -> float:
     if not str(value).replace(".", "", 1).isdecimal():
         raise ValueError(f":points: must be a number such as 2 or 0.5, not {value!r}.")
@@ -96,7 +92,7 @@ def _question(
         return f"{label}--{role}-{seen[role]}"
 
     for cell in cells:
-        if _is_test(cell):
+        if is_test(cell):
             points = _points(cell.metadata.points)
             source = f"# Test your answer. Points: {points:g}.\n{cell.source}"
             if is_solution(cell):
@@ -123,21 +119,21 @@ def _marked(cell: NotebookNode, **settings: Any) -> NotebookNode:
 
 def _try_tests(cells: list[NotebookNode], data: Path) -> None:
     """Each test must pass on the solutions, and fail on the untouched sheet."""
-    for test in filter(_is_test, cells):
+    for test in filter(is_test, cells):
         if not exercise_of(test):
             raise ValueError(f"This test is outside any exercise:\n{test.source}")
     solved = []
     for _, group in groupby(cells, exercise_of):
-        solved += sorted(group, key=_is_test)
+        solved += sorted(group, key=is_test)
     for cell in _run(solved, data):
         error = _error(cell)
-        if error and (_is_test(cell) or is_solution(cell) or not exercise_of(cell)):
+        if error and (is_test(cell) or is_solution(cell) or not exercise_of(cell)):
             raise ValueError(f"With the solutions, {error} in:\n{cell.source}")
         # nbgrader would take a value at the end of a test for the mark.
-        if _is_test(cell) and any("execution_count" in out for out in cell.outputs):
+        if is_test(cell) and any("execution_count" in out for out in cell.outputs):
             raise ValueError(f"A test must assert, not give a value:\n{cell.source}")
-    for cell in _run([c for c in cells if _is_test(c) or not is_solution(c)], data):
-        if _is_test(cell) and not _error(cell):
+    for cell in _run([c for c in cells if is_test(c) or not is_solution(c)], data):
+        if is_test(cell) and not _error(cell):
             raise ValueError(f"This test passes with no answer:\n{cell.source}")
 
 

@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+from functools import cache
 from os.path import getmtime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from docutils import nodes
 from hatchling.builders.wheel import WheelBuilder
+from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
 from linreg_course.handouts.copies import chapter_number, student_copy, text
@@ -16,6 +18,13 @@ from tools.notebooks.export import export, notebook_name, pages
 from tools.site import raw_html
 from tools.source import ROOT
 from tools.withheld import strip_notebooks
+
+
+@cache
+def _exported(page: Path) -> NotebookNode:
+    """Export a page once for the wheel and the download. A build is one process."""
+    notebook, _ = export(page)  # Sphinx itself reports the unknown labels.
+    return notebook
 
 
 def build_wheel(app: Sphinx) -> Path:
@@ -45,7 +54,7 @@ def _catch_up(folder: Path, is_preview: bool) -> None:
         if not path.exists() or is_preview and getmtime(page) <= getmtime(path):
             continue
         stored = {(c["id"], text(c)): c for c in json.loads(path.read_bytes())["cells"]}
-        notebook, _ = export(page)
+        notebook = _exported(page)
         for cell in notebook.cells:
             same = stored.get((cell.id, cell.source), {})
             cell.update(
@@ -59,8 +68,7 @@ def offer_notebook(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     chapter = Path(app.env.doc2path(docname))
     if not chapter_number(chapter.name):
         return
-    notebook, _ = export(chapter)  # Sphinx itself reports the unknown labels.
-    content = json.dumps(student_copy(notebook), indent=1)
+    content = json.dumps(student_copy(_exported(chapter)), indent=1)
     path = f"notebooks/{chapter.stem}.ipynb"
     (app.outdir / "notebooks").mkdir(exist_ok=True)
     (app.outdir / path).write_text(content)
